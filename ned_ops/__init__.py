@@ -1,0 +1,1 @@
+"""Turns web crawls into entities."""

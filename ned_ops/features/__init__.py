@@ -1,0 +1,1 @@
+"""Contexts to compact signatures."""

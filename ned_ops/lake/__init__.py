@@ -1,0 +1,1 @@
+"""Parquet under one URL: tables, storage, receipts and releases."""

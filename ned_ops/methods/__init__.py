@@ -1,0 +1,1 @@
+"""Ways to group mentions into entities."""

@@ -1,0 +1,1 @@
+"""Scores of a grouping against a gold standard."""

@@ -1,0 +1,1 @@
+"""Gates: Great Expectations suites over a stage's output."""

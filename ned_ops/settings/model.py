@@ -1,0 +1,89 @@
+"""All settings together, and the order in which their sources override each other."""
+
+import os
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import Field, ValidationError
+from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
+
+from ned_ops.errors import UsageError
+from ned_ops.settings.adaptive import AdaptiveSettings
+from ned_ops.settings.evidence import EvidenceSettings
+from ned_ops.settings.linkgraph import LinkgraphSettings
+from ned_ops.settings.names import NamesSettings
+from ned_ops.settings.read import ReadSettings
+from ned_ops.settings.section import Section
+
+MethodName = Literal["linkgraph"]
+
+
+class GateSettings(Section):
+    """Quality gates."""
+
+    suites: tuple[str, ...] = ()
+    """Folders of your own Great Expectations suites, run beside the built-in ones."""
+    max_reject_rate: float = Field(0.5, ge=0, le=1)
+    """A crawl stops if a greater share of its records is rejected."""
+
+
+class Settings(Section):
+    method: MethodName = "linkgraph"
+    """How mentions are grouped into entities."""
+    part_size: int = Field(3000, ge=2)
+    """Blocks with more mentions than this are cut into parts (the paper's n_max)."""
+    profile_size: int = Field(64, ge=1)
+    """The most mentions that stand for a cluster when parts and crawls are joined."""
+    shards: int | None = Field(None, ge=1, le=1000)
+    """Mapped tasks for clustering. By default it follows the data. Never changes the result."""
+    workers: int | None = Field(None, ge=1)
+    """Processes for a local run. By default, one for each core."""
+    task_memory_mb: int = Field(768, ge=128)
+    """What DuckDB may hold in one process before it spills to disk."""
+
+    read: ReadSettings = ReadSettings()
+    names: NamesSettings = NamesSettings()
+    linkgraph: LinkgraphSettings = LinkgraphSettings()
+    evidence: EvidenceSettings = EvidenceSettings()
+    adaptive: AdaptiveSettings = AdaptiveSettings()
+    gates: GateSettings = GateSettings()
+
+
+class _Environment(BaseSettings, Settings):
+    model_config = SettingsConfigDict(env_prefix="NED_OPS_", env_nested_delimiter="__")
+
+
+def load_settings(file: str | Path | None = None, overrides: Mapping[str, Any] = {}) -> Settings:
+    """Defaults, then the TOML file (or `NED_OPS_CONFIG`), then `NED_OPS_*`, then overrides.
+
+    Overrides may be nested or dotted: `{"linkgraph.s_min": 0.2}`.
+    """
+    file = file or os.environ.get("NED_OPS_CONFIG")
+    values: dict[str, Any] = {}
+    try:
+        if file:
+            _overlay(values, tomllib.loads(Path(file).read_text(encoding="utf-8-sig")))
+    except (OSError, ValueError) as error:
+        raise UsageError(f"Cannot read the settings file {file}: {error}") from None
+    try:
+        _overlay(values, EnvSettingsSource(_Environment)())
+        _overlay(values, overrides)
+        return Settings.model_validate(values)
+    except SettingsError as error:
+        raise UsageError(f"Bad NED_OPS_ variable: {error}. Write lists as JSON.") from None
+    except ValidationError as error:
+        faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
+        raise UsageError(f"Bad setting {'; '.join(faults)}. See `ned-ops settings`.") from None
+
+
+def _overlay(values: dict[str, Any], changes: Mapping[str, Any]) -> None:
+    for key, value in changes.items():
+        head, _, rest = key.partition(".")
+        if rest or isinstance(value, Mapping):
+            if not isinstance(values.get(head), dict):
+                values[head] = {}
+            _overlay(values[head], {rest: value} if rest else value)
+        else:
+            values[head] = value

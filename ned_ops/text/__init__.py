@@ -1,0 +1,1 @@
+"""Hashing and tokenising, shared by the tagger and the features."""

@@ -35,6 +35,22 @@ class Clusters(NamedTuple):
     cut: Array  # bool: left alone by a size cut, and never re-clustered
 
 
+class Evidence(NamedTuple):
+    """What one kind of feature says about two sets of mentions."""
+
+    feature: str  # in an analyst's words: "other names on the page"
+    weight: float  # in the method's own unit; positive speaks for one entity
+    note: str = ""  # "the suffixes differ"
+    shared: tuple[int, ...] = ()  # features in common, most telling first; shown as their words
+
+
+class Explanation(NamedTuple):
+    unit: str  # of the weights, the score and the threshold: "log-odds"
+    score: float
+    threshold: float  # the score at which the method would join them
+    evidence: list[Evidence]
+
+
 class Method(Protocol):
     @property
     def block_by(self) -> str:
@@ -68,3 +84,6 @@ class Method(Protocol):
         Each cluster is present as its profile, a sample of its mentions. `cluster` labels them,
         and `size` is how many mentions the cluster has in all.
         """
+
+    def explain(self, vectors: Vectors, first: Array, second: Array) -> Explanation:
+        """Why two sets of rows are together or apart. `vectors` is a sample of their block."""

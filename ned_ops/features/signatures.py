@@ -4,20 +4,46 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ned_ops.arrays import Ragged, numbers
+from ned_ops.features.addresses import email_features, link_features, site_features
+from ned_ops.features.occurrences import BESIDE, birth_years, items_beside, locate, name_lists
+from ned_ops.features.words import index_words, title_forms
 from ned_ops.text.hashing import features_of
 from ned_ops.text.tokens import Tokens
 
-VERSION = 1  # raise it when a signature changes, so that stored ones are made again
+VERSION = 2  # raise it when a signature changes, so that stored ones are made again
 
+TYPES = ("other", "person", "organisation", "place")  # `name_types` holds indices into these
+MOST_POSITIONS = 8  # a mention's first occurrences stand for the rest
+
+_FEATURES = pa.large_list(pa.uint32())
 SIGNATURES = pa.schema(
     [
-        ("names", pa.large_list(pa.uint32())),  # the feature of each mention's name_key
+        ("names", _FEATURES),  # the feature of each mention's name_key
         ("name_counts", pa.large_list(pa.uint16())),  # its occurrences, at least 1
+        ("name_types", pa.large_list(pa.uint8())),
+        ("name_positions", pa.large_list(pa.int32())),  # in `sequence`, of its first; else -1
+        ("words", _FEATURES),  # distinct content words
+        ("sequence", pa.large_list(pa.uint16())),  # the text's content words, as indices of those
+        ("title_words", _FEATURES),
+        ("title_stems", _FEATURES),
+        ("title_prefixes", _FEATURES),  # title words cut to four letters
+        ("site", pa.uint32()),  # 0 if unknown
+        ("links", _FEATURES),
+        ("emails", _FEATURES),
+        ("lists", _FEATURES),  # one feature for each run of three or more names
     ]
 )
-CONTEXTS = pa.schema([])
+CONTEXTS = pa.schema(
+    [
+        ("positions", pa.large_list(pa.int32())),  # in `sequence`, where its occurrences start
+        ("beside", pa.list_(pa.uint32(), BESIDE)),  # the words and marks round its first
+        ("birth_year", pa.uint32()),  # 0 if unknown
+        ("own_list", pa.uint32()),  # the first of its document's `lists` that it is in; else 0
+    ]
+)
 
 
 class Described(NamedTuple):
@@ -26,9 +52,41 @@ class Described(NamedTuple):
 
 
 def describe(documents: pa.Table, tokens: Tokens, mentions: pa.Table) -> Described:
+    words, occurrences = index_words(tokens), locate(tokens, mentions)
+    name_keys = numbers(mentions["name_key"])
+    lists, own_list = name_lists(tokens, occurrences, name_keys)
+
+    found = np.diff(occurrences.offsets)
+    earliest = occurrences.offsets[:-1][found > 0]
+    first, stop = occurrences.first[earliest], occurrences.stop[earliest]
+    first_position = np.full(len(mentions), -1, np.int32)
+    first_position[found > 0] = words.position[first]
+    beside = np.zeros((len(mentions), BESIDE), np.uint32)
+    beside[found > 0] = items_beside(tokens.word, tokens.before, first, stop)
+    rank = np.arange(len(occurrences.first)) - occurrences.offsets[occurrences.mention]
+    positions = Ragged(
+        np.concatenate(([0], np.cumsum(found.clip(max=MOST_POSITIONS)))),
+        words.position[occurrences.first[rank < MOST_POSITIONS]],
+    )
+
     offsets = np.searchsorted(numbers(mentions["doc"]), np.arange(len(documents) + 1))
-    occurrences = numbers(mentions["starts"].combine_chunks().value_lengths())
-    names = Ragged(offsets, features_of(numbers(mentions["name_key"])))
-    counts = Ragged(offsets, occurrences.clip(1, 0xFFFF).astype(np.uint16))
-    signatures = pa.table([names.to_arrow(), counts.to_arrow()], schema=SIGNATURES)
-    return Described(signatures, mentions.select([]))
+    counts = numbers(pc.list_value_length(mentions["starts"])).clip(1, 0xFFFF).astype(np.uint16)
+    types = numbers(pc.index_in(mentions["type"], pa.array(TYPES)).fill_null(0)).astype(np.uint8)
+    of_names = (features_of(name_keys), counts, types, first_position)
+    signatures = [
+        *(Ragged(offsets, values).to_arrow() for values in of_names),
+        words.distinct.to_arrow(),
+        words.sequence.to_arrow(),
+        *(form.to_arrow() for form in title_forms(documents["title"])),
+        site_features(documents["site"]),
+        link_features(documents["url"], documents["links"]).to_arrow(),
+        email_features(tokens).to_arrow(),
+        lists.to_arrow(),
+    ]
+    contexts = [
+        positions.to_arrow(),
+        pa.FixedSizeListArray.from_arrays(beside.ravel(), BESIDE),
+        birth_years(tokens, occurrences),
+        own_list,
+    ]
+    return Described(pa.table(signatures, schema=SIGNATURES), pa.table(contexts, schema=CONTEXTS))

@@ -6,9 +6,33 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from ned_ops.arrays import Array, numbers, ragged
+from ned_ops.arrays import Array, group_offsets, numbers, ragged
 
-CELL_BITS = 24  # features share 2**24 counters a view, so memory never follows the vocabulary
+# A view's features share 2**bits counters, so memory never follows the vocabulary. Each view
+# but "total" and "name_occurrences" counts the documents that have a feature.
+CELL_BITS = {
+    "total": 4,
+    "names": 24,
+    "name_occurrences": 24,
+    "words": 22,
+    "title_words": 20,
+    "title_stems": 20,
+    "title_prefixes": 20,
+    "site": 20,
+    "links": 22,
+    "emails": 20,
+    "lists": 22,
+}
+_SETS = (
+    "names",
+    "words",
+    "title_words",
+    "title_stems",
+    "title_prefixes",
+    "links",
+    "emails",
+    "lists",
+)
 
 # The view "total" holds sums over the whole corpus, in these cells.
 DOCUMENTS, NAME_OCCURRENCES = range(2)
@@ -20,18 +44,25 @@ def count_features(signatures: pa.Table) -> pa.Table:
     """The STATISTICS of some documents."""
     names, occurrences = ragged(signatures["names"]), ragged(signatures["name_counts"]).values
     totals = np.array([len(signatures), occurrences.sum(dtype=np.int64)])
+    sites = numbers(signatures["site"])
     return pa.concat_tables(
         [
             _view("total", np.arange(len(totals)), totals),
-            _tally("names", names.values, np.ones(len(occurrences))),
-            _tally("name_occurrences", names.values, occurrences),
+            _tally("name_occurrences", np.repeat(names.values, occurrences)),
+            _tally("site", sites[sites > 0]),
+            *(_tally(view, ragged(signatures[view]).values) for view in _SETS),
         ]
     )
 
 
-def _tally(view: str, features: Array, counts: Array) -> pa.Table:
-    cells, index = np.unique(features >> (32 - CELL_BITS), return_inverse=True)
-    return _view(view, cells, np.bincount(index, counts, len(cells)).astype(np.int64))
+def cells_of(view: str, features: Array) -> Array:
+    return features >> (32 - CELL_BITS[view])
+
+
+def _tally(view: str, features: Array) -> pa.Table:
+    cells = np.sort(cells_of(view, features))
+    bounds = group_offsets(cells)
+    return _view(view, cells[bounds[:-1]], np.diff(bounds))
 
 
 def _view(view: str, cells: Array, counts: Array) -> pa.Table:
@@ -53,7 +84,7 @@ class Statistics:
             for code, view in enumerate(views.dictionary.to_pylist()):
                 rows = numbers(views.indices) == code
                 if view not in cells:
-                    cells[view] = np.zeros(1 << CELL_BITS, np.int64)
+                    cells[view] = np.zeros(1 << CELL_BITS[view], np.int64)
                 np.add.at(cells[view], cell[rows], count[rows])
         return cls(cells)
 
@@ -68,4 +99,4 @@ class Statistics:
     def counts(self, view: str, features: Array) -> Array:
         if view not in self.cells:
             return np.zeros(len(features), np.int64)
-        return self.cells[view][features >> (32 - CELL_BITS)]
+        return self.cells[view][cells_of(view, features)]

@@ -1,0 +1,138 @@
+"""What stands right beside a name: neighbouring words, a birth year, a list of other names."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from ned_ops.arrays import Array, Ragged, frozen, kernel, numbers, ragged
+from ned_ops.features.sets import sets_by_row
+from ned_ops.features.words import features_of_words
+from ned_ops.text.hashing import combine, features_of
+from ned_ops.text.tokens import DIGIT, Tokens
+
+BESIDE = 4  # the two items before a name and the two after it, in reading order
+LINE_BREAK = 10
+BIRTH_REACH = 10  # tokens from a name to its birth year
+SHORTEST_LIST = 3  # names
+LONGEST_LINK = 3  # letters in a word that may stand between the names of a list: "and"
+
+
+class Occurrences(NamedTuple):
+    """Mention i has the occurrences `offsets[i]:offsets[i + 1]`, each of tokens `first:stop`."""
+
+    offsets: Array
+    mention: Array
+    doc: Array
+    first: Array
+    stop: Array
+
+
+def locate(tokens: Tokens, mentions: pa.Table) -> Occurrences:
+    """Leaves out occurrences that hold no word."""
+    starts, ends = ragged(mentions["starts"]), ragged(mentions["ends"])
+    mention = starts.rows()
+    doc = frozen(numbers(mentions["doc"])[mention])
+    first = _first_beyond(tokens.offsets, tokens.end, doc, starts.values)
+    stop = _first_beyond(tokens.offsets, tokens.start, doc, frozen(ends.values - 1))
+    kept = stop > first
+    offsets = np.searchsorted(mention[kept], np.arange(len(mentions) + 1))
+    return Occurrences(offsets, mention[kept], doc[kept], first[kept], stop[kept])
+
+
+@kernel
+def _first_beyond(bounds: Array, points: Array, doc: Array, point: Array) -> Array:
+    """For each point, its document's first token whose value in `points` is greater."""
+    found = np.empty(len(doc), np.int64)
+    for row in range(len(doc)):
+        low, high = bounds[doc[row]], bounds[doc[row] + 1]
+        while low < high:
+            middle = (low + high) >> 1
+            if points[middle] > point[row]:
+                high = middle
+            else:
+                low = middle + 1
+        found[row] = low
+    return found
+
+
+@kernel
+def items_beside(word: Array, before: Array, first: Array, stop: Array) -> Array:
+    """BESIDE items for each run of tokens: a word's feature, a mark's code point, or 0.
+
+    Nothing is read past a line break, which also starts every text.
+    """
+    items = np.zeros((len(first), BESIDE), np.uint32)
+    for row in range(len(first)):
+        for side in range(2):
+            step = 2 * side - 1
+            gap, slot = stop[row] if side else first[row], 1 + side
+            while 0 <= slot < BESIDE:
+                mark = before[gap] if gap < len(word) else LINE_BREAK
+                if mark != 0 and mark != 32:
+                    items[row, slot] = mark
+                    slot += step
+                if mark == LINE_BREAK or not 0 <= slot < BESIDE:
+                    break
+                items[row, slot] = word[gap + side - 1]
+                gap, slot = gap + step, slot + step
+    return items
+
+
+@cache
+def _years() -> Array:
+    return features_of_words(" ".join(map(str, range(1000, 2100))))
+
+
+def birth_years(tokens: Tokens, occurrences: Occurrences) -> Array:
+    """Each mention's year, as a word's feature, in "Ada, born in 1815" or "Ada (1815-1852)"."""
+    digits = np.flatnonzero(tokens.shape == DIGIT)
+    digits = digits[tokens.end[digits] - tokens.start[digits] == 4]
+    years = np.append(digits[np.isin(tokens.word[digits], _years())], np.iinfo(np.int64).max)
+    stop, limit = occurrences.stop, tokens.offsets[occurrences.doc + 1]
+    year = years[np.searchsorted(years, stop)]
+    near = np.flatnonzero(year < np.minimum(stop + BIRTH_REACH, limit))
+    stop, year = stop[near], year[near]
+
+    born = np.zeros(len(near), bool)
+    for step in range(4):
+        cue = np.minimum(stop + step, year)
+        born |= tokens.word[cue] == features_of_words("born")[0]
+        born |= (tokens.word[cue] == features_of_words("b")[0]) & (cue < year)
+    following = tokens.before[np.minimum(year + 1, len(tokens.word) - 1)]
+    lifespan = (tokens.before[stop] == ord("(")) & np.isin(following, [ord("-"), ord("–")])
+    found = born | (lifespan & (year - stop < 3))
+
+    birth = np.zeros(len(occurrences.offsets) - 1, np.uint32)
+    mention, earliest = np.unique(occurrences.mention[near[found]], return_index=True)
+    birth[mention] = tokens.word[year[found][earliest]]
+    return birth
+
+
+def name_lists(tokens: Tokens, occurrences: Occurrences, names: Array) -> tuple[Ragged, Array]:
+    """Each document's lists of names, and the first list that each mention is in, or 0.
+
+    A list's feature follows from its names, whatever their order.
+    """
+    order = np.argsort(occurrences.first, kind="stable")
+    mention, doc, first, stop = (column[order] for column in occurrences[1:])
+    between = first[1:] - stop[:-1]
+    linked = (doc[1:] == doc[:-1]) & (between >= 0) & (between <= 2)
+    for step in range(2):
+        rows = np.flatnonzero(linked & (between > step))
+        token = stop[rows] + step
+        short = tokens.end[token] - tokens.start[token] <= LONGEST_LINK
+        linked[rows] = short | (tokens.shape[token] == DIGIT)
+
+    opens = np.concatenate(([True], ~linked))[: len(doc)]
+    starts, run = np.flatnonzero(opens), np.cumsum(opens) - 1
+    sums = np.add.reduceat(names[mention], starts)
+    long = np.bincount(run) >= SHORTEST_LIST
+    features = features_of(combine(sums, sums))
+
+    own = np.zeros(len(names), np.uint32)
+    listed = np.flatnonzero(long[run])
+    members, earliest = np.unique(mention[listed], return_index=True)
+    own[members] = features[run[listed[earliest]]]
+    return sets_by_row(doc[starts[long]], features[long], len(tokens.offsets) - 1), own

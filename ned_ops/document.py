@@ -25,7 +25,7 @@ class Document:
     links: list[str] = field(default_factory=list)
     date: datetime | None = None
     language: str | None = None
-    spans: list[Span] | None = None  # None: search for names. Empty: there are none
+    spans: list[Span] | pa.Array | None = None  # None: search for names. Empty: there are none
     query: str | None = None
     extra: dict[str, Any] = field(default_factory=dict)
 
@@ -47,6 +47,18 @@ class Reject:
 
 
 Record = Document | Skip | Reject
+
+
+class RecordError(Exception):
+    """Raised while building a document, to be turned into a `Reject` where its place is known."""
+
+    def __init__(self, reason: str, detail: str = "") -> None:
+        super().__init__(reason, detail)
+        self.reason, self.detail = reason, detail
+
+    def at(self, position: str) -> Reject:
+        return Reject(position, self.reason, self.detail)
+
 
 SPAN = pa.struct([("start", pa.int32()), ("end", pa.int32()), ("label", pa.string())])
 

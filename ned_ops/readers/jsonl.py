@@ -1,0 +1,99 @@
+"""JSON Lines, and files that hold one JSON array or object."""
+
+import codecs
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+
+from ned_ops.document import Record, RecordError
+from ned_ops.readers.fields import to_record
+from ned_ops.readers.source import Source
+from ned_ops.readers.streams import Stream, decoded, lines
+from ned_ops.settings.read import ReadSettings
+
+_MOST_WHOLE = 128 << 20  # bytes of a file that is one JSON value, which cannot be streamed
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_SPREAD = re.compile(rb"\s*(\[\s*\{|\[\s*\[|\[\s*\]\s*$|\{[ \t]*\r?\n)")
+_decode = msgspec.json.Decoder().decode
+
+
+def read(stream: Stream, source: Source, settings: ReadSettings) -> Iterator[Record]:
+    for position, fields in objects(stream, settings):
+        if isinstance(fields, RecordError):
+            yield fields.at(position)
+        else:
+            yield to_record(fields, position, settings)
+
+
+def objects(
+    stream: Stream, settings: ReadSettings
+) -> Iterator[tuple[str, dict[str, Any] | RecordError]]:
+    """Each record of the file, or what is wrong with it, after its position."""
+    # JSON is Unicode by its standard, so one bad byte costs its line and changes no other.
+    stream = stream.as_utf8(
+        settings.encoding or json.detect_encoding(stream.head).removesuffix("-sig")
+    )
+    texts: Iterator[tuple[int, bytes | RecordError]] = lines(stream, settings.max_record_bytes)
+    unit = "line"
+    if _is_one_value(stream.head.removeprefix(codecs.BOM_UTF8)):
+        texts, unit = enumerate(_items(stream), 1), "item"
+    for number, text in texts:
+        try:
+            if isinstance(text, RecordError):
+                raise text
+            if text and not text.isspace() and text != b"\x1a":
+                yield f"{unit} {number}", _object(_parse(text))
+        except RecordError as error:
+            yield f"{unit} {number}", error
+
+
+def _is_one_value(head: bytes) -> bool:
+    """An array or an indented object, rather than a first line that is wrong."""
+    first, _, rest = head.lstrip().partition(b"\n")
+    return bool(_SPREAD.match(head)) and not (first.rstrip().endswith(b"]") and rest.strip())
+
+
+def _items(stream: Stream) -> Iterator[bytes | RecordError]:
+    """The items of an array, or objects that follow each other as `jq` prints them."""
+    try:
+        data = stream.read(_MOST_WHOLE + 1).removeprefix(codecs.BOM_UTF8)
+        if len(data) > _MOST_WHOLE:
+            detail = f"one JSON value of over {_MOST_WHOLE >> 20} MB; write it as JSON Lines"
+            raise RecordError("record too large", detail)
+        if data.lstrip().startswith(b"{"):
+            yield from re.split(rb"(?<=\n\})\s*\n(?=\{)", data)
+            return
+        try:
+            yield from map(bytes, msgspec.json.decode(data, type=list[msgspec.Raw]))
+        except (msgspec.DecodeError, RecursionError):
+            yield from map(msgspec.json.encode, _parse(data))
+    except RecordError as error:
+        yield error
+
+
+def _parse(text: bytes) -> Any:
+    try:
+        try:
+            return _decode(text)
+        except (msgspec.DecodeError, UnicodeDecodeError):
+            # Python's own writer also emits NaN and halves of surrogate pairs.
+            value = json.loads(decoded(text), strict=False, parse_constant=lambda _: None)
+            return json.loads(_SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False)))
+    except RecursionError:
+        raise RecordError("nested too deeply", "JSON may nest 100 deep") from None
+    except json.JSONDecodeError as error:
+        raise RecordError("malformed JSON", f"{error.msg} at character {error.pos + 1}") from None
+    except ValueError as error:
+        raise RecordError("malformed JSON", str(error)) from None
+
+
+def _object(value: Any) -> dict[str, Any]:
+    match value:
+        case dict():
+            return value
+        case [str(text), dict(annotations)]:  # spaCy's training examples
+            return {"text": text, **annotations}
+    raise RecordError("malformed JSON", f"a record must be an object, not {type(value).__name__}")

@@ -1,0 +1,51 @@
+"""A document's language, as an ISO 639 code: two letters where there is such a code."""
+
+import re
+from functools import lru_cache
+
+import pycld2
+
+_SAMPLE = 240  # characters: enough for a sure answer on most prose
+_LONG_SAMPLE = 4000
+# CLD2 refuses text with control characters or noncharacters in it.
+_REFUSED = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffe-\U0010ffff]")
+_BY_NAME = {name.lower(): code for name, code in pycld2.LANGUAGES}
+_UNKNOWN = {"un", "und", "xx", "xxx", "zxx", "mul", "nan"}
+_SAME = {"nb": "no", "fil": "tl"}  # as CLD2 calls them
+
+
+@lru_cache(maxsize=1024)
+def standard_language(written: str) -> str | None:
+    """The code for "en-GB", "eng_Latn", "English" or "eng,deu" is "en"."""
+    code = re.split(r"[-_,;\s]", written.strip().lower().removeprefix("__label__"))[0]
+    code = _BY_NAME.get(code, code).partition("-")[0]
+    if not re.fullmatch("[a-z]{2,3}", code) or code in _UNKNOWN:
+        return None
+    if len(code) == 3 or code in ("iw", "in", "ji", "jw"):
+        from babel.core import get_global
+
+        code = get_global("language_aliases").get(code, code).partition("_")[0]
+    return _SAME.get(code, code)
+
+
+def detect_language(text: str) -> str | None:
+    """The language, if CLD2 is sure of it.
+
+    A little of the middle settles most English pages. Any other answer is checked on more, since
+    a bibliography or a run of foreign names can mislead.
+    """
+    middle = max(len(text) - _SAMPLE, 0) // 2
+    if _ask(text[middle : middle + _SAMPLE]) == "en":
+        return "en"
+    if len(text) > _LONG_SAMPLE:
+        step, size = len(text) // 4, _LONG_SAMPLE // 4
+        text = " ".join(text[step * part : step * part + size] for part in range(4))
+    return _ask(text)
+
+
+def _ask(sample: str) -> str | None:
+    try:
+        sure, _, guesses = pycld2.detect(sample, isPlainText=True)
+    except (pycld2.error, ValueError):
+        sure, _, guesses = pycld2.detect(_REFUSED.sub(" ", sample), isPlainText=True)
+    return standard_language(guesses[0][1]) if sure else None

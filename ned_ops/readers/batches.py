@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from ned_ops.document import REJECTS, Document, Record, RecordError, Reject, Skip
 from ned_ops.errors import InputError
-from ned_ops.readers.formats import advice, format_of
+from ned_ops.readers.formats import GOLD_FILE, advice, format_of
 from ned_ops.readers.language import detect_language
 from ned_ops.readers.rows import Rows, utf8
 from ned_ops.readers.source import Source
@@ -20,6 +20,7 @@ from ned_ops.settings.read import ReadSettings
 BATCH_BYTES = 32 << 20
 _BATCH_RECORDS = 100_000
 _LONGEST_DETAIL = 300
+_FEW = 10
 OTHER_LANGUAGE = "other language"
 WHOLE_FILE = "whole file"
 
@@ -106,16 +107,24 @@ class _Pending:
             account.first_rejects.append(reject)
 
     def _report_barren(self, account: _Account) -> None:
-        """A file without documents stops the run if the user named it, and else is a reject."""
+        """A file without documents is a reject at least, and stops the run where it is a mistake.
+
+        It is one if the crawl has no other file, or if the user named a file that is empty or of
+        the wrong kind. A few bad records are not, even if they are all that their file holds.
+        """
+        source = account.source
+        if GOLD_FILE in account.skips and not source.alone:
+            return
         causes = [f"{count} skipped as {why}" for why, count in account.skips.most_common(3)]
         causes += [f"{r.position}: {r.reason} ({r.detail})" for r in account.first_rejects]
         if (more := account.rejects - len(account.first_rejects)) > 0:
             causes.append(f"{more} more rejected")
         why = " ".join("; ".join(causes).split()) or "it holds no records"
-        if account.source.named:
-            raise InputError(
-                f"No documents in {account.source.url}: {why}. Mend it or leave it out."
-            )
+        is_wrong = (
+            not 0 < account.rejects <= _FEW or account.first_rejects[0].position == WHOLE_FILE
+        )
+        if source.alone or (source.named and is_wrong):
+            raise InputError(f"No documents in {source.url}: {why}. Mend it or leave it out.")
         if not account.rejects:
             self.records += 1
             self._reject(Reject(WHOLE_FILE, "no documents", why), account)
@@ -140,9 +149,9 @@ def _records(account: _Account, settings: ReadSettings) -> Iterator[Record]:
     source = account.source
     with open_stream(source.url) as stream:
         known = format_of(source.url, stream.head)
-        if known is None and source.named:
+        if known is None and (source.named or source.alone):
             raise InputError(f"{source.url} is in no known format. {advice(source.url)}")
-        account.expects_documents = known is not None and not known.one_page
+        account.expects_documents = known is not None and (source.alone or not known.one_page)
         if known is None:
             yield Skip("file in no known format")
             return

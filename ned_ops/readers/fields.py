@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 import msgspec
+from w3lib.encoding import html_to_unicode
 
 from ned_ops.document import Document, Record, RecordError, Skip
 from ned_ops.errors import InputError
@@ -104,10 +105,10 @@ def _document(fields: dict[str, Any], position: str, settings: ReadSettings) -> 
     document = Document(
         position,
         text or "",
-        id=_label(found, "id"),
-        url=_label(found, "url"),
-        title=_label(found, "title"),
-        query=_label(found, "query"),
+        id=as_label(found.get("id"), "id"),
+        url=as_label(found.get("url"), "url"),
+        title=as_label(found.get("title"), "title"),
+        query=as_label(found.get("query"), "query"),
         links=_links(own.get("links")),
         extra=fields,
     )
@@ -155,17 +156,14 @@ def _take(
 
 def _content(value: Any) -> str | None:
     if isinstance(value, bytes):
-        from w3lib.encoding import html_to_unicode
-
         return html_to_unicode(None, value)[1]
     if value is None or isinstance(value, str):
         return value
     raise RecordError("wrong type", f"text and html must be strings, not {type(value).__name__}")
 
 
-def _label(found: dict[str, Any], field: str) -> str | None:
+def as_label(value: Any, field: str) -> str | None:
     """A short field as text. A blank one is missing."""
-    value = found.get(field)
     if value is None or value != value:  # NaN is how pandas writes a missing value
         return None
     if isinstance(value, list | dict):

@@ -40,7 +40,8 @@ def find_files(inputs: Sequence[str], settings: ReadSettings) -> list[Source]:
             if source.named or source.url not in found:
                 found[source.url] = source
     sources = weps.with_descriptions([found[url] for url in sorted(found)])
-    return _with_unique_names(_with_wat_files(sources) if settings.wat_links else sources)
+    sources = _with_unique_names(_with_wat_files(sources) if settings.wat_links else sources)
+    return [replace(sources[0], alone=True)] if len(sources) == 1 else sources
 
 
 def _expand(given: str, settings: ReadSettings) -> Iterator[Source]:

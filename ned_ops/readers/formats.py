@@ -20,6 +20,7 @@ class Format(NamedTuple):
 FORMATS = (
     Format("warc", ".warc .wet .wat .arc", rb"\s*(WARC/\d\.\d|filedesc://)", certain=True),
     Format("parquet", ".parquet .parq .pq", rb"PAR1", certain=True),
+    Format("mediawiki", "", rb"\s*(<\?xml[^>]*>\s*)?<mediawiki\b", certain=True),
     Format("jsonl", ".jsonl .ndjson .jsonlines .jl .json", rb'\s*(\[\s*)?\{\s*"'),
     Format("conll", ".conll .conllu .conll.txt .iob .iob1 .iob2 .bio .bioes .bmes"),
     Format("delimited", ".csv .tsv .tab .psv"),
@@ -32,7 +33,8 @@ FORMATS = (
 )
 BY_MODULE = {known.module: known for known in FORMATS}
 
-KNOWN = "WARC, ARC, WET, JSON Lines, Parquet, CSV, TSV, CoNLL, HTML or text"
+GOLD_FILE = "gold file"  # why a table beside the documents is skipped
+KNOWN = "WARC, ARC, WET, JSON Lines, Parquet, CSV, TSV, CoNLL, MediaWiki XML, HTML or text"
 _COMPRESSION = re.compile(r"\.(gz|gzip|zst|zstd|bz2|xz)$")
 # A ".txt" or ".tsv" file may hold tagged tokens, one to a line.
 _TAGGED = re.compile(rb"\S+([ \t]+\S+)*?[ \t]+(O|[BIESLUM]-[\w.-]+)([ \t]+\S+){0,3}\s*")

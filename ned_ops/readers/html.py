@@ -7,6 +7,7 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from ned_ops.document import Document, RecordError
+from ned_ops.pages.query import query_pattern
 from ned_ops.readers.dates import date_or_none
 from ned_ops.readers.language import detect_language, standard_language
 from ned_ops.readers.urls import absolute_links, join_url
@@ -41,8 +42,7 @@ _INVISIBLE = re.compile("[\x01-\x08\x0e-\x1b\x7f-\x9f\xad\u200b\u2060\ufeff]")
 
 _TAG = re.compile(r"<(/?)([a-zA-Z][^\s/<>]*)")
 _NEVER_NESTS = frozenset(
-    "a area base body br col dd dt embed head hr html img input li link meta option p param "
-    "path circle rect line polygon stop use source tbody track wbr".split()  # noqa: SIM905
+    ["a", "area", "base", "body", "br", "col", "dd", "dt", "embed", "head", "hr", "html", "img", "input", "li", "link", "meta", "option", "p", "param", "path", "circle", "rect", "line", "polygon", "stop", "use", "source", "tbody", "track", "wbr"]
 )
 _CELLS = ("td", "th", "tr")
 
@@ -113,28 +113,19 @@ def _navigation(body: LexborNode, query: str | None) -> list[LexborNode]:
             marked.append(node)
     if not marked:
         return []
-    most = len(body.text(strip=True)) * _MOST_NAVIGATION
-    word = query_word(query)
+    most = len(body.text(separator=" ", strip=True, skip_empty=True)) * _MOST_NAVIGATION
+    name = query_pattern(query)
     chosen = []
     for node in marked:
-        text = node.text(strip=True)
+        text = node.text(separator=" ", strip=True, skip_empty=True)
         is_content = len(text) > most and node.tag not in ("nav", "footer")
-        if is_content or node.css_first("main,article h1") or (word and word in text.lower()):
+        if is_content or node.css_first("main,article h1") or (name and name.search(text)):
             continue
         if len(text) > most and len(text) > 2 * sum(len(a.text(strip=True)) for a in node.css("a")):
             continue  # a <nav> or <footer> that was never closed
         node.insert_before(_BREAK)
         chosen.append(node)
     return chosen
-
-
-def query_word(query: str | None) -> str:
-    """The word by which a page is most likely to name its query: the last, bar suffixes."""
-    words = re.findall(r"\w+", (query or "").lower().partition(",")[0])
-    return next((word for word in reversed(words) if word not in _SUFFIXES), "")
-
-
-_SUFFIXES = frozenset(("jr", "sr", "ii", "iii", "inc", "ltd", "corp", "co"))
 
 
 def _paragraphs(body: LexborNode) -> str:

@@ -16,6 +16,7 @@ class Source:
     version: str  # changes when the file or its companion does
     name: str = ""  # its path from the input folder's name down: the id of a one-page file
     named: bool = True  # given by itself, rather than found in a folder or by a glob
+    alone: bool = False  # the only file of its crawl
     companion: str | None = None  # a WET file's WAT file, or a WePS page's description file
 
 

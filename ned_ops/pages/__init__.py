@@ -1,0 +1,1 @@
+"""What a page shares with other pages: its site's boilerplate, or all of its text."""

@@ -1,0 +1,38 @@
+"""CSV and TSV."""
+
+from collections.abc import Iterator
+
+from ned_ops.document import Record, RecordError, Reject, Skip
+from ned_ops.readers.cells import NoHeaderError, rows
+from ned_ops.readers.fields import find_column, has_content, no_content, to_record
+from ned_ops.readers.formats import GOLD_FILE
+from ned_ops.readers.gold import gold_columns
+from ned_ops.readers.source import Source
+from ned_ops.readers.streams import Stream
+from ned_ops.settings.read import ReadSettings
+
+_FIELDS = ("id", "text", "html", "url", "title", "date", "query")
+
+
+def read(stream: Stream, source: Source, settings: ReadSettings) -> Iterator[Record]:
+    def recognise(names: list[str]) -> int:
+        known = sum(find_column(field, names, settings) is not None for field in _FIELDS)
+        return known * 1000 + len(names) if has_content(names, settings) else 0
+
+    try:
+        for position, cells in rows(
+            stream, recognise, settings.max_record_bytes, settings.encoding
+        ):
+            if isinstance(cells, RecordError):
+                yield cells.at(position)
+            elif not has_content(cells, settings):
+                yield Reject(position, "malformed row", "the row ends before its text")
+            else:
+                content = {find_column(field, cells, settings) for field in ("text", "html")}
+                fields = {name: cell for name, cell in cells.items() if cell or name in content}
+                yield to_record(fields, position, settings)
+    except NoHeaderError as error:
+        if gold_columns(error.names):
+            yield Skip(GOLD_FILE)
+        elif error.names:
+            raise no_content(error.names, settings) from None

@@ -13,13 +13,8 @@ from ned_ops.metrics.bootstrap import intervals
 from ned_ops.metrics.entropy import entropy_and_recall
 from ned_ops.metrics.purity import purity
 from ned_ops.metrics.sets import Cells, cells
+from ned_ops.metrics.tables import COUNTS, NAMES, WITH_INTERVALS
 
-BASELINES = ("all_in_one", "one_in_one", "combined")
-COUNTS = ("mentions", "missing", "cut", "entities", "clusters")  # summed; the rest are averaged
-WITH_INTERVALS = (
-    *("bcubed_f", "bcubed_precision", "bcubed_recall", "purity", "inverse_purity"),
-    *("e_t", "e_g", "r_m", "r_e", "c_rat"),
-)
 WORST_NAMES = 20
 DIGITS = 6
 
@@ -60,6 +55,7 @@ def score(assignments: pa.Table, gold: pa.Table) -> Scores:
         columns[f"{prefix}purity"], columns[f"{prefix}inverse_purity"] = pair
     # The order of rows changes the order of sums, and so their last bits.
     names = pa.table({"name": alignment.names, **{k: v.round(10) for k, v in columns.items()}})
+    names = names.select(NAMES.names).cast(NAMES)
     return Scores(names, summarise(names), _confusion(alignment, matrix, worst_rows(names)))
 
 

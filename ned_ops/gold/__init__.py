@@ -1,0 +1,1 @@
+"""The gold standard that Wikipedia's links give: Sarmento and others, section 5.1."""

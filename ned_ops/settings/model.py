@@ -19,14 +19,17 @@ from ned_ops.settings.section import Section
 
 MethodName = Literal["linkgraph"]
 
+# Settings that say how to run, and never what the result is.
+OF_THE_MACHINE = ("shards", "workers", "task_memory_mb", "gates")
+
 
 class GateSettings(Section):
     """Quality gates."""
 
     suites: tuple[str, ...] = ()
     """Folders of your own Great Expectations suites, run beside the built-in ones."""
-    max_reject_rate: float = Field(0.5, ge=0, le=1)
-    """A crawl stops if a greater share of its records is rejected."""
+    max_reject_rate: float | None = Field(None, ge=0, le=1)
+    """A crawl stops above this share of rejects. By default 0.1, or 0.5 under 200 records."""
 
 
 class Settings(Section):

@@ -1,0 +1,74 @@
+"""Reads and writes the lake's Parquet files as Arrow."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from ned_ops.errors import LakeError
+from ned_ops.lake.files import File, checked_location
+from ned_ops.lake.storage import Storage
+
+ROW_GROUP = 1 << 17
+
+# Hashes neither compress nor repeat, and trying costs more than all the rest of a write.
+_RANDOM = (pa.int64(), pa.uint32(), pa.uint64(), pa.float32())
+_UNIQUE_TEXT = ("text", "extra", "title", "url", "name")
+
+
+def write_parquet(
+    storage: Storage,
+    path: str,
+    schema: pa.Schema,
+    batches: Iterable[pa.Table],
+    durable: bool = True,
+) -> File:
+    rows = 0
+    repetitive = [f.name for f in schema if f.type == pa.string() and f.name not in _UNIQUE_TEXT]
+    with storage.writing(path, durable) as file:
+        with pq.ParquetWriter(
+            file,
+            schema,
+            compression="zstd" if durable else "none",
+            compression_level=1 if durable else None,
+            use_dictionary=repetitive,
+            write_statistics=[f.name for f in schema if f.type in _RANDOM or f.name in repetitive],
+            write_page_checksum=True,
+        ) as writer:
+            for batch in batches:
+                writer.write_table(batch, ROW_GROUP)
+                rows += len(batch)
+        size = file.tell()
+    return File(path, rows, size)
+
+
+def read_parquet(
+    storage: Storage, file: File, columns: Sequence[str] | None = None, filters: Any = None
+) -> pa.Table:
+    options = {"columns": columns and list(columns), "use_threads": False}
+    with _opened(storage, file) as source:
+        if filters is not None:
+            return pq.read_table(
+                source, filters=filters, page_checksum_verification=True, **options
+            )
+        return pq.ParquetFile(source, page_checksum_verification=True).read(**options)
+
+
+def count_sound_rows(storage: Storage, file: File) -> int:
+    """Reads all of a file against its checksums, a little at a time."""
+    with _opened(storage, file) as source:
+        return sum(map(len, pq.ParquetFile(source, page_checksum_verification=True).iter_batches()))
+
+
+@contextmanager
+def _opened(storage: Storage, file: File) -> Iterator[Any]:
+    location = checked_location(storage, file)
+    try:
+        with pa.OSFile(location) if storage.is_local else storage.fs.open(location) as source:
+            yield source
+    except (pa.ArrowException, OSError) as error:
+        if isinstance(error, MemoryError) or getattr(error, "errno", None):  # a retry may help
+            raise
+        raise LakeError(f"{location} is damaged ({error}). Run `ned-ops verify`.") from None

@@ -1,0 +1,159 @@
+"""The lake's bytes: one fsspec URL, and the few operations that everything else rests on."""
+
+import os
+import secrets
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO, Any, NamedTuple, TypeVar
+from urllib.parse import urlsplit
+
+import fsspec
+import msgspec
+from fsspec.implementations.local import LocalFileSystem
+
+from ned_ops.errors import LakeError, UsageError
+
+FORMAT_VERSION = 1
+MARKER = "lake.json"
+
+_Value = TypeVar("_Value")
+
+
+class Marker(msgspec.Struct):
+    format_version: int
+
+
+class Entry(NamedTuple):
+    path: str
+    size: int
+    modified: float  # seconds since 1970
+
+
+class Storage:
+    """Paths are relative to the lake's root, so a lake can be moved or copied."""
+
+    def __init__(self, url: str | Path) -> None:
+        url = str(url)
+        if not url.strip():
+            raise UsageError("The lake's URL is empty. Give a folder or an s3:// URL.")
+        if urlsplit(url).password:
+            raise UsageError("Keep credentials out of the lake's URL; set them in the environment.")
+        try:
+            self.fs, self.root = fsspec.core.url_to_fs(url)
+        except (ValueError, ImportError) as error:
+            raise UsageError(f"Cannot open the lake at {url}: {error}") from None
+        self.is_local = isinstance(self.fs, LocalFileSystem)
+        self.url: str = self.root if self.is_local else self.fs.unstrip_protocol(self.root)
+
+    def require_lake(self) -> None:
+        marker = self.load(MARKER, Marker)
+        if marker is None:
+            raise LakeError(f"There is no lake at {self.url}. `ned-ops run` makes one.")
+        if marker.format_version != FORMAT_VERSION:
+            raise LakeError(
+                f"The lake at {self.url} has format version {marker.format_version}, and this "
+                f"ned-ops reads version {FORMAT_VERSION}. Upgrade ned-ops."
+            )
+
+    def make_lake(self) -> None:
+        """Start a lake unless there is one, and prove that the store can publish atomically."""
+        if self.is_local and Path(self.root).is_file():
+            raise UsageError(f"{self.url} is a file. A lake is a folder.")
+        self.create(MARKER, Marker(FORMAT_VERSION))
+        self.require_lake()
+        protocols = self.fs.protocol if isinstance(self.fs.protocol, tuple) else (self.fs.protocol,)
+        # Other fsspec stores check and then write, which two publishers can both get through.
+        conditional = self.is_local or {"s3", "gcs"} & set(protocols)
+        if not conditional or self.create(MARKER, Marker(FORMAT_VERSION)):
+            raise LakeError(
+                f"The store at {self.url} cannot create a file only if it is absent, so releases "
+                "could overwrite each other. Use a local folder, or S3 with conditional writes."
+            )
+
+    def locate(self, path: str) -> str:
+        return f"{self.url}/{path}"
+
+    def load(self, path: str, kind: type[_Value]) -> _Value | None:
+        try:
+            return msgspec.json.decode(self.fs.cat_file(self.locate(path)), type=kind)
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except msgspec.DecodeError as error:
+            raise LakeError(f"{self.locate(path)} is damaged: {error}") from None
+
+    def create(self, path: str, value: object) -> bool:
+        """Write JSON in one step, unless the file exists. Of two racing writers, one gets True."""
+        try:
+            self._write(path, msgspec.json.encode(value), exclusive=True)
+        except FileExistsError:
+            return False
+        return True
+
+    def put(self, path: str, value: object) -> None:
+        """Write JSON in one step, over whatever is there."""
+        self._write(path, msgspec.json.encode(value), exclusive=False)
+
+    def _write(self, path: str, data: bytes, exclusive: bool) -> None:
+        if not self.is_local:
+            self.fs.pipe_file(self.locate(path), data, mode="create" if exclusive else "overwrite")
+            return
+        draft = f"drafts/{secrets.token_hex(8)}"
+        target = Path(self.locate(path))
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with self.writing(draft) as file:
+                file.write(data)
+            (os.link if exclusive else os.replace)(self.locate(draft), target)
+        finally:
+            self.delete([draft])
+
+    @contextmanager
+    def writing(self, path: str, durable: bool = True) -> Iterator[IO[bytes]]:
+        """A new file. It counts for nothing until a receipt or a release lists it."""
+        if self.is_local:
+            self.fs.makedirs(self.locate(path).rpartition("/")[0], exist_ok=True)
+        with self.fs.open(self.locate(path), "wb") as file:
+            yield file
+            if self.is_local and durable:
+                file.flush()
+                os.fsync(file.fileno())
+
+    def size(self, path: str) -> int | None:
+        try:
+            return int(self._uncached().size(self.locate(path)))
+        except FileNotFoundError:
+            return None
+
+    def entries(self, folder: str) -> list[Entry]:
+        """Every file under a folder, in order of path."""
+        found = self._uncached().find(self.locate(folder), detail=True)
+        return [
+            Entry(path.removeprefix(f"{self.root}/"), info["size"], self._modified(path, info))
+            for path, info in sorted(found.items())
+        ]
+
+    def delete(self, paths: Iterable[str]) -> None:
+        located = [self.locate(path) for path in paths]
+        if self.is_local:
+            for path in located:
+                Path(path).unlink(missing_ok=True)
+        elif located:
+            self.fs.rm(located)
+
+    def drop_empty_folders(self, folder: str) -> None:
+        """Those directly under a folder. Object stores have none."""
+        for path in Path(self.locate(folder)).glob("*/") if self.is_local else ():
+            if path.stat().st_mtime < time.time() - 60:  # not one that a job is about to fill
+                with suppress(OSError):
+                    path.rmdir()
+
+    def _uncached(self) -> Any:
+        self.fs.invalidate_cache()  # other processes write here too
+        return self.fs
+
+    def _modified(self, path: str, info: dict[str, Any]) -> float:
+        if self.is_local:
+            return float(info["mtime"])
+        return float((info.get("LastModified") or self.fs.modified(path)).timestamp())

@@ -1,0 +1,1 @@
+"""One module per stage: the one layer that joins the lake and the algorithms."""

@@ -1,0 +1,1 @@
+"""The stages that build the gold standard: pages, seeds, expand, filter."""

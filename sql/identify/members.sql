@@ -1,0 +1,11 @@
+-- One row for each mention that is new or has moved, and one without a cluster for each that is gone.
+SELECT getvariable('release') AS release, *
+FROM (
+    SELECT block, mention, cluster, facet, confidence, cut, spelling, page
+    FROM grouped ANTI JOIN (FROM previous WHERE NOT rebuilt) USING (mention, page, cluster)
+    UNION ALL BY NAME
+    SELECT block, mention
+    FROM previous ANTI JOIN grouped USING (mention)
+    WHERE NOT getvariable('everything')
+)
+ORDER BY block;

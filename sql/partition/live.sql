@@ -1,0 +1,55 @@
+-- One row of `live` for each mention in a touched block, from the newest page that has it.
+CREATE MACRO block_of(name_key, standard_key, family_key) AS
+CASE getvariable('block_by')
+    WHEN 'name_key' THEN name_key
+    WHEN 'standard_key' THEN standard_key
+    WHEN 'family_key' THEN family_key
+END;
+
+CREATE VIEW keyed AS
+SELECT
+    block_of(name_key, standard_key, family_key) AS block,
+    xor(name_key, sense::BIGINT) AS spelling,
+    crawl, doc_id, page, mention, name_key, batch, row
+FROM mentions;
+
+-- Evidence cannot be taken out of a cluster, so a block that loses some is rebuilt.
+CREATE TABLE touched AS
+SELECT block, bool_or(rebuilt) AS rebuilt
+FROM (
+    SELECT block, false AS rebuilt FROM keyed WHERE list_contains(getvariable('arrivals'), crawl)
+    UNION ALL
+    SELECT block_of(name_key, standard_key, family_key), true FROM dropped
+    UNION ALL
+    SELECT block, undone FROM keyed JOIN corrected USING (name_key)
+)
+WHERE NOT getvariable('everything')
+GROUP BY block;
+
+CREATE TABLE versions AS
+SELECT crawl, page, row_number() OVER newest_first AS age
+FROM pages JOIN crawls USING (crawl)
+WINDOW newest_first AS (
+    PARTITION BY doc_id
+    ORDER BY coalesce(pages.date, crawls.date) DESC NULLS LAST, crawls.date DESC NULLS LAST, crawl DESC
+)
+QUALIFY count(*) OVER (PARTITION BY doc_id) > 1;
+
+CREATE VIEW in_scope AS
+FROM keyed WHERE getvariable('everything') OR block IN (SELECT block FROM touched);
+
+CREATE TABLE outdated AS
+SELECT batch, row
+FROM in_scope JOIN versions USING (crawl, page)
+QUALIFY age > min(age) OVER (PARTITION BY mention);
+
+CREATE TABLE not_names AS
+SELECT DISTINCT batch, row
+FROM keyed JOIN corrected USING (name_key)
+WHERE kind = 'not-a-name' AND NOT undone AND coalesce(corrected.doc_id = keyed.doc_id, true);
+
+CREATE TABLE live AS
+SELECT block, mention, spelling, page, coalesce(original, page) AS original, batch, row
+FROM in_scope
+ANTI JOIN (FROM outdated UNION ALL FROM not_names) USING (batch, row)
+LEFT JOIN originals USING (page);

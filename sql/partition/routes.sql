@@ -1,0 +1,37 @@
+-- One row for each mention whose vectors a shard needs: either a new mention with its `part`, or
+-- one of the profile of a stored entity, with that entity as its `node`.
+CREATE TABLE blocks AS
+SELECT
+    block,
+    count(*) FILTER (leader = mention) AS fresh,
+    bool_or(entity IS NOT NULL AND NOT cut) AS stored,
+    (fresh + getvariable('part_size') - 1) // getvariable('part_size') AS parts
+FROM placement
+GROUP BY block
+HAVING fresh > 1 OR (fresh = 1 AND stored);
+
+CREATE VIEW fresh AS
+SELECT batch, row, block, mention, parts, stored
+FROM placement JOIN blocks USING (block)
+WHERE leader = mention;
+
+WITH evidence AS (
+    SELECT batch, row, block, mention, entity
+    FROM placement SEMI JOIN blocks USING (block)
+    WHERE entity IS NOT NULL AND NOT cut
+    QUALIFY mention = min(mention) OVER (PARTITION BY entity, spelling, original)
+)
+SELECT batch, row, block, mention, 0 AS part, NOT stored AS whole, 0::BIGINT AS node, 0 AS size
+FROM fresh
+WHERE parts = 1
+UNION ALL
+SELECT
+    batch, row, block, mention,
+    row_number() OVER (PARTITION BY block ORDER BY mention) % parts, false, 0, 0
+FROM fresh
+WHERE parts > 1
+UNION ALL
+SELECT batch, row, block, mention, -1, false, entity, count(*) OVER (PARTITION BY block, entity)
+FROM evidence
+QUALIFY row_number() OVER (PARTITION BY block, entity ORDER BY mention) <= getvariable('profile_size')
+ORDER BY batch, row;

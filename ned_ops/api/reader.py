@@ -1,0 +1,160 @@
+"""The half of the Python API that reads."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import IO, TYPE_CHECKING
+
+from ned_ops.errors import LakeError, UsageError
+from ned_ops.lake.releases import Release, current_release, load_release, release_numbers
+from ned_ops.lake.storage import Storage
+from ned_ops.queries.status import Status, status_of
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from ned_ops.lake.database import Database
+    from ned_ops.metrics.evaluate import Scores
+
+PathLike = str | os.PathLike[str]
+
+
+class Reader:
+    """Each call reads one whole release: the current one, unless `release` is given."""
+
+    def __init__(self, url: PathLike, release: int | None = None) -> None:
+        self.storage = Storage(os.fspath(url))
+        self._pinned = release
+
+    def manifest(self) -> Release:
+        self.storage.require_lake()
+        if self._pinned is None:
+            return current_release(self.storage)
+        return load_release(self.storage, self._pinned)
+
+    def status(self) -> Status:
+        return status_of(self.manifest())
+
+    def releases(self) -> list[Status]:
+        """Those that vacuum has kept, oldest first."""
+        self.storage.require_lake()
+        return [status_of(load_release(self.storage, n)) for n in release_numbers(self.storage)]
+
+    def table(self, name: str = "assignments", since: int | None = None) -> "pa.Table":
+        """A table; or, `since` a release, its changes: `op` is "upsert" or "delete"."""
+        from ned_ops.queries.export import relation_of
+
+        with self._opened_for(name, since) as database:
+            return relation_of(database, name, since is not None).to_arrow_table()
+
+    def export(
+        self,
+        target: PathLike | IO[bytes],
+        table: str = "assignments",
+        format: str | None = None,
+        since: int | None = None,
+    ) -> int:
+        """Write a table as jsonl, csv or parquet (by default, as the file's name says)."""
+        from ned_ops.queries import export
+
+        sink = os.fspath(target) if isinstance(target, str | os.PathLike) else target
+        format = export.format_of(sink if isinstance(sink, str) else "", format)
+        with self._opened_for(table, since) as database:
+            rows = export.relation_of(database, table, since is not None)
+            return export.write(database, rows, sink, format)
+
+    def sql(self, query: str, parameters: Sequence[object] = ()) -> "pa.Table":
+        """Run DuckDB SQL over the tables of docs/tables.md."""
+        with self.query(query, parameters) as database:
+            return database.connection.table("result").to_arrow_table()
+
+    @contextmanager
+    def query(self, query: str, parameters: Sequence[object] = ()) -> Iterator["Database"]:
+        """A database whose table `result` holds the query's rows, however many."""
+        import duckdb
+
+        from ned_ops.queries.views import LOGS, TABLES, show_logs
+
+        with self._opened() as database:
+            if any(name in query.lower() for name in LOGS):
+                show_logs(database)
+            try:
+                result = database.connection.sql(query, params=list(parameters) or None)
+                if result is None:
+                    raise UsageError("That query gives no rows. The tables are read-only.")
+                result.create("result")
+            except (duckdb.ProgrammingError, duckdb.DataError, duckdb.NotSupportedError) as error:
+                cause = str(error).partition("\n")[0]
+                raise UsageError(f"{cause} The tables are {', '.join(TABLES)}.") from None
+            yield database
+
+    def lookup(self, name: str, most: int = 20) -> "pa.Table":
+        """The largest entities of a name (or the entity with that id), each with its size, its
+        telling features and some pages. `entities` says how many the name has in all."""
+        from ned_ops.queries.lookup import look_up
+
+        release = self.manifest()
+        with self._opened(release) as database:
+            return look_up(database, release, name, most)
+
+    def successors(self, entity_id: str) -> "pa.Table":
+        """Where a retired id now leads; `successor_id` is null if its mentions are all gone.
+        No rows for an id that is current, or that never was."""
+        with self._opened() as database:
+            return database.table("lookup/redirects", entity_id=entity_id.strip())
+
+    def similar_names(self, name: str) -> list[str]:
+        from ned_ops.queries.lookup import similar_names
+
+        with self._opened() as database:
+            return similar_names(database, name)
+
+    def evaluate(self, gold: PathLike | Sequence[PathLike]) -> "Scores":
+        """Score the release against gold files: `.summary` overall, and `.names` for each name."""
+        from ned_ops.metrics.evaluate import score
+        from ned_ops.readers.gold import read_gold
+
+        with self._opened() as database:
+            labelled = read_gold(as_paths(gold))
+            database.load("gold", labelled)
+            return score(database.table("export/gold_assignments"), labelled)
+
+    @contextmanager
+    def _opened(self, release: Release | None = None) -> Iterator["Database"]:
+        import duckdb
+
+        from ned_ops.queries.views import open_release
+
+        try:
+            with open_release(self.storage, release or self.manifest()) as database:
+                yield database
+        except (duckdb.IOException, duckdb.InvalidInputException) as error:
+            cause = str(error).partition("\n")[0]
+            raise LakeError(f"{cause}. If that is a lake file, run `ned-ops verify`.") from None
+
+    @contextmanager
+    def _opened_for(self, table: str, since: int | None) -> Iterator["Database"]:
+        from ned_ops.lake.database import Database
+        from ned_ops.queries.changes import show_changes
+        from ned_ops.queries.views import LOGS, TABLES, show_logs
+
+        if table not in TABLES:
+            raise UsageError(f"There is no table {table!r}. The tables are {', '.join(TABLES)}.")
+        self.storage.require_lake()
+        # A gate's results matter most when it has kept the first release from being published.
+        with Database(self.storage) if table in LOGS else self._opened() as database:
+            if table in LOGS:
+                show_logs(database)
+            with TemporaryDirectory(prefix="ned-ops-") as scratch:
+                if since is not None:
+                    with self._opened(load_release(self.storage, since)) as older:
+                        show_changes(older, database, table, Path(scratch))
+                yield database
+
+
+def as_paths(paths: PathLike | Sequence[PathLike]) -> list[str]:
+    return [
+        os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)
+    ]

@@ -1,0 +1,122 @@
+"""Writes a table as JSON Lines, CSV or Parquet."""
+
+import shutil
+import tempfile
+from pathlib import Path
+from typing import IO
+
+import duckdb
+import fsspec
+from duckdb import CaseExpression, ConstantExpression, FunctionExpression
+
+from ned_ops.errors import UsageError
+from ned_ops.lake.database import Database
+from ned_ops.resources import query
+
+FORMATS = ("jsonl", "csv", "parquet")
+MOST_EXTRA_COLUMNS = 200
+
+_ORDER = (
+    "release",
+    "checked",
+    "crawl",
+    "doc_id",
+    "name",
+    "sense",
+    "entity_id",
+    "successor_id",
+    "file",
+    "id",
+)
+_FORMULA = r"^\s*[=+@-]|^[\t\r]"  # what a spreadsheet would run
+
+
+def relation_of(database: Database, table: str, changes: bool = False) -> duckdb.DuckDBPyRelation:
+    """A table, or its changes, in a fixed order. Documents get their other fields as columns."""
+    rows = database.connection.table("changes" if changes else table)
+    if table == "documents":
+        rows = _with_extra_columns(database, rows)
+    keys = [_column(name) for name in _ORDER if name in rows.columns]
+    return rows.sort(*keys) if keys else rows
+
+
+def format_of(target: str, format: str | None) -> str:
+    suffix = Path(target).suffix.lower().lstrip(".")
+    chosen = format or {"json": "jsonl", "ndjson": "jsonl", "": "jsonl"}.get(suffix, suffix)
+    if chosen not in FORMATS:
+        raise UsageError(f"Cannot write {chosen!r}. Give --format {', '.join(FORMATS)}.")
+    return chosen
+
+
+def write(
+    database: Database, rows: duckdb.DuckDBPyRelation, target: str | IO[bytes], format: str
+) -> int:
+    """Returns the number of rows. A failure leaves any earlier file as it was."""
+    (_as_text(rows) if format == "csv" else rows).create_view("exported")
+    fs, path = fsspec.core.url_to_fs(target) if isinstance(target, str) else (None, "")
+    beside = Path(path).parent if fs and "file" in fs.protocol and not _is_device(path) else None
+    if beside and Path(path).is_dir():
+        raise UsageError(f"{target} is a folder. Give the name of a file.")
+    if beside:
+        beside.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".ned-ops-", dir=beside) as folder:
+        draft = Path(folder, "draft")
+        (count,) = database.connection.execute(query(f"export/{format}"), [str(draft)]).fetchall()[
+            0
+        ]
+        if beside:
+            draft.replace(path)
+        elif fs:
+            with draft.open("rb") as source, fs.open(path, "wb") as sink:
+                shutil.copyfileobj(source, sink)
+        else:
+            with draft.open("rb") as source:
+                shutil.copyfileobj(source, target)  # type: ignore[misc]
+    return int(count)
+
+
+def _is_device(path: str) -> bool:
+    """Such as /dev/stdout, which must be written to and never replaced."""
+    target = Path(path)
+    return target.is_symlink() or (target.exists() and not target.is_file() and not target.is_dir())
+
+
+def _column(name: str) -> duckdb.Expression:
+    """By its name alone, whatever dots or quotes that holds."""
+    return duckdb.SQLExpression('"' + name.replace('"', '""') + '"')
+
+
+def _as_text(rows: duckdb.DuckDBPyRelation) -> duckdb.DuckDBPyRelation:
+    """Nested values become JSON, and text that looks like a formula gets a leading apostrophe."""
+    columns = []
+    for name, kind in zip(rows.columns, rows.types, strict=True):
+        value = _column(name)
+        if kind.id in ("list", "struct", "map"):
+            value = FunctionExpression("to_json", value)
+        elif kind.id == "varchar":
+            value = value.cast("VARCHAR")
+            runs = FunctionExpression("regexp_matches", value, ConstantExpression(_FORMULA))
+            number = FunctionExpression(
+                "regexp_full_match", value, ConstantExpression(r"[-+]?[\d.]+")
+            )
+            quoted = FunctionExpression("concat", ConstantExpression("'"), value)
+            value = CaseExpression(runs & ~number, quoted).otherwise(value)
+        columns.append(value.alias(f"'{name}" if name.lstrip()[:1] in tuple("=+@-") else name))
+    return rows.select(*columns)
+
+
+def _with_extra_columns(
+    database: Database, rows: duckdb.DuckDBPyRelation
+) -> duckdb.DuckDBPyRelation:
+    """`extra` itself stays only if some field cannot be a column, so that nothing is lost."""
+    columns = {name: _column(name) for name in rows.columns if name != "extra"}
+    fields = database.rows("export/extra_fields")
+    added = 0
+    for field in fields[:MOST_EXTRA_COLUMNS]:
+        key, kind = field["key"], field["type"]
+        if key and key.lower() not in (*columns, "extra"):
+            pointer = ConstantExpression("/" + key.replace("~", "~0").replace("/", "~1"))
+            function = "json_extract" if kind == "JSON" else "json_extract_string"
+            value = FunctionExpression(function, _column("extra"), pointer)
+            columns[key.lower()], added = value.cast(kind).alias(key), added + 1
+    return rows.select(*columns.values(), *[_column("extra")] * (added < len(fields)))

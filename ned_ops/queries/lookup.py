@@ -1,0 +1,46 @@
+"""Finds the entities behind a name or an id."""
+
+import re
+from typing import TYPE_CHECKING
+
+from ned_ops.lake.database import Database
+from ned_ops.lake.releases import Release
+from ned_ops.names.spelling import fold_name
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+TELLING_FEATURES = 6
+
+
+def entity_key(text: str) -> int | None:
+    """The lake's own key for an entity id; None for anything else."""
+    if not re.fullmatch(r"e[0-9a-f]{16}", text):
+        return None
+    return int.from_bytes(bytes.fromhex(text[1:]), signed=True)
+
+
+def name_key(database: Database, name: str) -> int | None:
+    """The key of a name that the release has, in any case or spacing."""
+    folded = fold_name(name)
+    found = database.rows("lookup/name_key", name=name, folded=folded)
+    return next((row["name_key"] for row in found if fold_name(row["name"]) == folded), None)
+
+
+def choose(database: Database, name_or_id: str) -> None:
+    """Make the table `chosen`: all mentions of the entities that the text stands for."""
+    key = entity_key(name_or_id.strip())
+    named = name_key(database, name_or_id) if key is None else None
+    database.run("lookup/chosen", name_key=named, entities=[] if key is None else [key])
+
+
+def look_up(database: Database, release: Release, name_or_id: str, most: int) -> "pa.Table":
+    choose(database, name_or_id)
+    documents = release.counts["documents"]
+    return database.table(
+        "lookup/entities", most=most, documents=documents, features=TELLING_FEATURES
+    )
+
+
+def similar_names(database: Database, name: str) -> list[str]:
+    return [row["name"] for row in database.rows("lookup/similar", folded=fold_name(name))]

@@ -1,0 +1,1 @@
+"""Looking after a lake: corrections, forgetting, vacuuming and verifying."""

@@ -1,0 +1,2 @@
+-- One line for each row of `exported`.
+COPY exported TO ? (FORMAT json);

@@ -1,0 +1,8 @@
+-- One row for each of the few names most like one that was not found.
+SELECT min(name) AS name
+FROM stored_mentions
+WHERE contains(lower(name), getvariable('folded'))
+    OR jaro_winkler_similarity(lower(name), getvariable('folded'), 0.92) > 0
+GROUP BY name_key
+ORDER BY count(*) DESC, name
+LIMIT 5;

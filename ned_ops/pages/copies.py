@@ -64,7 +64,7 @@ def _least_hashes(offsets: Array, words: Array) -> tuple[Array, Array]:
             run = mix(pair * FNV_PRIME + word)
             pair = (pair << np.uint64(32)) | word
             key = key * FNV_PRIME + run
-            slot = run >> _BIN_SHIFT
+            slot = int(run >> _BIN_SHIFT)
             least[row, slot] = min(least[row, slot], run)
         text_keys[row] = key
     return least, text_keys

@@ -4,13 +4,15 @@ import csv
 import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from itertools import chain, islice
+from typing import Any, NamedTuple
 
 from ned_ops.document import RecordError
 from ned_ops.readers.streams import Stream, decoded, lines, too_large
 
 _DELIMITERS = "\t,;|"
 _HEADER_WITHIN = 50  # lines
+_WHOLE = re.compile(r"\d+\.0")
 _TSV_CELL = re.compile(r'(?:"((?:[^"]|"")*+)"|([^"\t\r\n]*+))(\t|\r?\n|\r|\Z)')
 
 Row = tuple[str, dict[str, str] | RecordError]
@@ -42,7 +44,7 @@ def rows(
     stream = stream.as_utf8(encoding or stream.encoding())
     header = _find_header(stream.head.decode("utf-8-sig", "replace"), recognise)
     feed = _Feed(lines(stream, limit), header.line, limit)
-    quoting = csv.QUOTE_MINIMAL if header.quoted else csv.QUOTE_NONE
+    quoting: Any = csv.QUOTE_MINIMAL if header.quoted else csv.QUOTE_NONE
     reader = csv.reader(
         feed,
         delimiter=header.delimiter,
@@ -70,6 +72,17 @@ def rows(
         else:
             pairs = zip(names, cells, strict=False)
             yield feed.position(), {n: cell for n, cell in pairs if cell or n in header.names}
+
+
+def with_whole_ids(found: Iterator[Row], column: Callable[[dict[str, str]], Any]) -> Iterator[Row]:
+    """Undo pandas' writing of the ids 7 and 8 as 7.0 and 8.0. Ids like 7.0 and 7.1 are kept."""
+    first = list(islice(found, 100))
+    ids = [row.get(column(row)) for _, row in first if isinstance(row, dict)]
+    were_whole = any(ids) and all(map(_WHOLE.fullmatch, filter(None, ids)))
+    for position, row in chain(first, found):
+        if were_whole and isinstance(row, dict) and _WHOLE.fullmatch(row.get(column(row), "")):
+            row[column(row)] = row[column(row)].removesuffix(".0")
+        yield position, row
 
 
 class _Feed:
@@ -158,8 +171,8 @@ def _distinct(names: list[str]) -> list[str]:
 
 
 def _is_filler(cells: list[str], header: _Header) -> bool:
-    """An empty row, a comment, or the header again where files were joined."""
+    """An empty row, a comment, a code fence, or the header again where files were joined."""
     filled = [text for cell in cells if (text := cell.strip().strip("\x1a"))]
-    if not filled or filled == [name for name in header.names if name]:
+    if not filled or filled in (["```"], [name for name in header.names if name]):
         return True
     return len(cells) < len(header.names) and cells[0].startswith("#")

@@ -162,9 +162,9 @@ def _survey(stream: Stream, limit: int) -> _Layout:
         tags = [parts for row in rows if (parts := _TAG.fullmatch(row[column]))]
         blanks = sum(row[column] in ("_", "-") for row in rows)
         is_chunking = sum(tag[2] in _CHUNKS for tag in tags) > 0.3 * len(rows)
-        if tags and len(tags) + blanks >= 0.6 * len(rows) and not is_chunking:
-            if len(tags) >= 0.6 * len(rows) or any(tag[2] for tag in tags):
-                return _Layout(has_marks, token, column - width, width)
+        filled = len(tags) + (blanks if any(tag[2] for tag in tags) else 0)
+        if filled >= 0.6 * len(rows) and not is_chunking:
+            return _Layout(has_marks, token, column - width, width)
     if token and width == 10:  # CoNLL-U without names, which are then searched for
         return _Layout(has_marks, token, None, width)
     raise RecordError("malformed row", "no column holds tags such as B-PER, I-PER and O")

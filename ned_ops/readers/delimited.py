@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ned_ops.document import Record, RecordError, Reject, Skip
-from ned_ops.readers.cells import NoHeaderError, rows
+from ned_ops.readers.cells import NoHeaderError, rows, with_whole_ids
 from ned_ops.readers.fields import find_column, has_content, no_content, to_record
 from ned_ops.readers.formats import GOLD_FILE
 from ned_ops.readers.gold import gold_columns
@@ -19,10 +19,9 @@ def read(stream: Stream, source: Source, settings: ReadSettings) -> Iterator[Rec
         known = sum(find_column(field, names, settings) is not None for field in _FIELDS)
         return known * 1000 + len(names) if has_content(names, settings) else 0
 
+    found = rows(stream, recognise, settings.max_record_bytes, settings.encoding)
     try:
-        for position, cells in rows(
-            stream, recognise, settings.max_record_bytes, settings.encoding
-        ):
+        for position, cells in with_whole_ids(found, lambda row: find_column("id", row, settings)):
             if isinstance(cells, RecordError):
                 yield cells.at(position)
             elif not has_content(cells, settings):

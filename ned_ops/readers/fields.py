@@ -170,7 +170,8 @@ def as_label(value: Any, field: str) -> str | None:
         raise RecordError("wrong type", f"{field} must be a string, not a {type(value).__name__}")
     if isinstance(value, bytes):
         value = value.hex() if field == "id" else value.decode(errors="replace")
-    text = str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
+    text = str(int(value) if isinstance(value, float) and value.is_integer() else value)
+    text = text.strip("\0").strip()
     return text if _VISIBLE.search(text) else None
 
 

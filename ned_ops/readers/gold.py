@@ -1,6 +1,7 @@
 """Gold files: tables of `doc_id`, `name` and `entity`, and the keys of the WePS campaigns."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -42,7 +43,12 @@ def read_gold(paths: str | Path | Sequence[str | Path]) -> pa.Table:
 
 def gold_columns(names: Iterable[str]) -> list[str] | None:
     """The columns that hold `doc_id`, `name` and `entity`, if all three are there."""
-    by_key = {column_key(name): name for name in reversed(list(names))}
+    return _gold_columns(tuple(names))
+
+
+@lru_cache(maxsize=64)
+def _gold_columns(names: tuple[str, ...]) -> list[str] | None:
+    by_key = {column_key(name): name for name in reversed(names)}
     columns = [next((by_key[s] for s in spellings if s in by_key), "") for spellings in _SPELLINGS]
     return columns if all(columns) else None
 
@@ -55,16 +61,14 @@ def _rows(stream: Stream, source: Source) -> Iterator[tuple[str, ...]]:
     module = known.module if known else None
     if not source.named and module not in ("parquet", "jsonl", "delimited"):
         return
-    columns_of: dict[tuple[str, ...], list[str] | None] = {}
     try:
         for position, fields in _records(stream, source.url, module):
             if isinstance(fields, RecordError):
                 raise InputError(f"{source.url}, {position}: {fields.reason} ({fields.detail}).")
-            if (names := tuple(fields)) not in columns_of:
-                columns_of[names] = gold_columns(names)
-            if len(columns_of) == 1 and not columns_of[names] and module != "delimited":
+            columns = gold_columns(names := tuple(fields))
+            if not columns and has_content(names, _SETTINGS) and module == "jsonl":
                 raise cells.NoHeaderError(names)
-            row = [as_label(fields[name], name) for name in columns_of[names] or ()]
+            row = [as_label(fields[name], name) for name in columns or ()]
             if not row or None in row:
                 raise InputError(
                     f"{source.url}, {position}: doc_id, name or entity is missing. "
@@ -75,7 +79,7 @@ def _rows(stream: Stream, source: Source) -> Iterator[tuple[str, ...]]:
         if source.named or not has_content(error.names, _SETTINGS):  # else documents, beside gold
             present = ", ".join(repr(name[:30]) for name in error.names[:8]) or "nothing"
             raise InputError(
-                f"{source.url} needs a header with doc_id, name and entity; it starts with {present}."
+                f"{source.url} needs a header with doc_id, name and entity. It has {present}."
             ) from None
 
 
@@ -95,6 +99,5 @@ def _records(
         for number, fields in enumerate(table.to_pylist(), 1):
             yield f"row {number}", fields
     else:
-        yield from cells.rows(
-            stream, lambda names: bool(gold_columns(names)), _SETTINGS.max_record_bytes
-        )
+        rows = cells.rows(stream, lambda row: bool(gold_columns(row)), _SETTINGS.max_record_bytes)
+        yield from cells.with_whole_ids(rows, lambda row: (gold_columns(row) or [""])[0])

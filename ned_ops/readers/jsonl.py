@@ -17,6 +17,9 @@ from ned_ops.settings.read import ReadSettings
 _MOST_WHOLE = 128 << 20  # bytes of a file that is one JSON value, which cannot be streamed
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _SPREAD = re.compile(rb"\s*(\[\s*\{|\[\s*\[|\[\s*\]\s*$|\{[ \t]*\r?\n)")
+# Comments and code fences, which come along when JSON is pasted from somewhere.
+_ASIDE = re.compile(rb"\s*(?:(?://|#|```)[^\n]*+\s*+|\x1a)*+")
+_LAST_COMMA = re.compile(r",\s*+([\]}]\s*+)?\Z")
 _decode = msgspec.json.Decoder().decode
 
 
@@ -38,16 +41,20 @@ def objects(
     )
     texts: Iterator[tuple[int, bytes | RecordError]] = lines(stream, settings.max_record_bytes)
     unit = "line"
-    if _is_one_value(stream.head.removeprefix(codecs.BOM_UTF8)):
+    if _is_one_value(_bare(stream.head)):
         texts, unit = enumerate(_items(stream), 1), "item"
     for number, text in texts:
         try:
             if isinstance(text, RecordError):
                 raise text
-            if text and not text.isspace() and text != b"\x1a":
+            if not _ASIDE.fullmatch(text):
                 yield f"{unit} {number}", _object(_parse(text))
         except RecordError as error:
             yield f"{unit} {number}", error
+
+
+def _bare(data: bytes) -> bytes:
+    return _ASIDE.sub(b"", data.removeprefix(codecs.BOM_UTF8), count=1).rstrip(b"` \t\r\n\x1a")
 
 
 def _is_one_value(head: bytes) -> bool:
@@ -59,17 +66,17 @@ def _is_one_value(head: bytes) -> bool:
 def _items(stream: Stream) -> Iterator[bytes | RecordError]:
     """The items of an array, or objects that follow each other as `jq` prints them."""
     try:
-        data = stream.read(_MOST_WHOLE + 1).removeprefix(codecs.BOM_UTF8)
+        data = stream.read(_MOST_WHOLE + 1)
         if len(data) > _MOST_WHOLE:
             detail = f"one JSON value of over {_MOST_WHOLE >> 20} MB; write it as JSON Lines"
             raise RecordError("record too large", detail)
-        if data.lstrip().startswith(b"{"):
+        if (data := _bare(data)).startswith(b"{"):
             yield from re.split(rb"(?<=\n\})\s*\n(?=\{)", data)
             return
         try:
             yield from map(bytes, msgspec.json.decode(data, type=list[msgspec.Raw]))
         except (msgspec.DecodeError, RecursionError):
-            yield from map(msgspec.json.encode, _parse(data))
+            yield from (json.dumps(item).encode() for item in _parse(data))
     except RecordError as error:
         yield error
 
@@ -79,8 +86,10 @@ def _parse(text: bytes) -> Any:
         try:
             return _decode(text)
         except (msgspec.DecodeError, UnicodeDecodeError):
-            # Python's own writer also emits NaN and halves of surrogate pairs.
-            value = json.loads(decoded(text), strict=False, parse_constant=lambda _: None)
+            # Python's writer also emits NaN and halves of surrogate pairs; people, a last comma.
+            value = json.loads(
+                _LAST_COMMA.sub(r"\1", decoded(text)), strict=False, parse_constant=lambda _: None
+            )
             return json.loads(_SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False)))
     except RecursionError:
         raise RecordError("nested too deeply", "JSON may nest 100 deep") from None

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 import pycld2
 
-_SAMPLE = 240  # characters: enough for a sure answer on most prose
-_LONG_SAMPLE = 4000
+_GLANCE = 1500  # characters
+_SAMPLE = 2000
 # CLD2 refuses text with control characters or noncharacters in it.
 _REFUSED = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffe-\U0010ffff]")
 _BY_NAME = {name.lower(): code for name, code in pycld2.LANGUAGES}
@@ -18,7 +18,7 @@ _SAME = {"nb": "no", "fil": "tl"}  # as CLD2 calls them
 def standard_language(written: str) -> str | None:
     """The code for "en-GB", "eng_Latn", "English" or "eng,deu" is "en"."""
     code = re.split(r"[-_,;\s]", written.strip().lower().removeprefix("__label__"))[0]
-    code = _BY_NAME.get(code, code).partition("-")[0]
+    code = str(_BY_NAME.get(code, code)).partition("-")[0]
     if not re.fullmatch("[a-z]{2,3}", code) or code in _UNKNOWN:
         return None
     if len(code) == 3 or code in ("iw", "in", "ji", "jw"):
@@ -31,14 +31,14 @@ def standard_language(written: str) -> str | None:
 def detect_language(text: str) -> str | None:
     """The language, if CLD2 is sure of it.
 
-    A little of the middle settles most English pages. Any other answer is checked on more, since
-    a bibliography or a run of foreign names can mislead.
+    Prose in which "the" and "and" come every 150 characters is English without asking.
     """
-    middle = max(len(text) - _SAMPLE, 0) // 2
-    if _ask(text[middle : middle + _SAMPLE]) == "en":
+    start = max(len(text) - _GLANCE, 0) // 2
+    middle = text[start : start + _GLANCE]
+    if middle.count(" the ") + middle.count(" and ") > max(len(middle) // 150, 3):
         return "en"
-    if len(text) > _LONG_SAMPLE:
-        step, size = len(text) // 4, _LONG_SAMPLE // 4
+    if len(text) > _SAMPLE:
+        step, size = len(text) // 4, _SAMPLE // 4
         text = " ".join(text[step * part : step * part + size] for part in range(4))
     return _ask(text)
 

@@ -1,6 +1,7 @@
 """A file that is one page: HTML or plain text."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 
 from w3lib.encoding import html_to_unicode
@@ -44,7 +45,8 @@ def fill(document: Document, content: str, is_html: bool, settings: ReadSettings
     if is_html:
         fill_from_html(document, content, settings)
     else:
-        document.text = content.replace("\r\n", "\n").replace("\r", "\n").strip()
+        lines = unicodedata.normalize("NFC", content).splitlines()
+        document.text = "\n".join(map(str.rstrip, lines)).strip()
 
 
 def opens_as_html(content: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -68,7 +69,7 @@ def faults(spans: pa.ListArray, texts: Sequence[str]) -> dict[int, RecordError]:
         if row in found or bounds[row] == bounds[row + 1]:
             continue
         starts = start[bounds[row] : bounds[row + 1]].tolist()
-        for blank in _HAS_BLANK.finditer("".join([*map(text.__getitem__, starts)])):
+        for blank in _HAS_BLANK.finditer("".join(itemgetter(*starts)(text))):
             first, last = starts[blank.start()], int(end[bounds[row] + blank.start()])
             if _ALL_BLANK.fullmatch(text, first, last):
                 found[row] = RecordError("empty span", f"{first}..{last} holds only white space")

@@ -27,7 +27,7 @@ _BLOCK = 1 << 16  # bytes read at a time
 _CHUNK = 1 << 20  # bytes decompressed at a time
 _HEAD = 1 << 20  # bytes that formats and encodings are told by
 _HELD = 1 << 22  # a member up to this size is passed on only once its checksum holds
-_FAULTS = (igzip_lib.IsalError, zstd.ZstdError, lzma.LZMAError, OSError, EOFError)
+_FAULTS: Any = (igzip_lib.IsalError, zstd.ZstdError, lzma.LZMAError, OSError, EOFError)
 
 CUT_SHORT = "cut short"
 DAMAGED = "damaged"
@@ -93,7 +93,7 @@ class Stream(io.BufferedReader):
                 return
 
 
-codecs.register_error("ned_ops.invalid", lambda error: ("\udcff", error.end))  # type: ignore[attr-defined]
+codecs.register_error("ned_ops.invalid", lambda error: ("\udcff", error.end))
 
 
 class _Raw(io.RawIOBase):

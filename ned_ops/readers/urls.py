@@ -22,12 +22,14 @@ def site_of(url: str | None) -> str | None:
 def absolute_links(base: str | None, targets: Iterable[str]) -> list[str]:
     """The distinct web addresses that the targets point to, in order, without fragments."""
     here = _WEB.match(base or "")
-    links = {}
+    links: dict[str, None] = {}
     for target in dict.fromkeys(targets):
         link = target.partition("#")[0].strip()
         if link and here and not link.startswith(("http://", "https://")):
             if "./" not in link and _PLAIN_PATH.fullmatch(link):  # spares urljoin, which is slow
                 link = here[1] + ("" if link[0] == "/" else here[2] or "/") + link
+            elif link.startswith(("mailto:", "javascript:")):
+                continue
             else:
                 link = join_url(base, link)
         if _WEB.match(link) and link != base:

@@ -16,7 +16,7 @@ Column = Literal[
 class ReadSettings(Section):
     """Reading input files."""
 
-    columns: dict[Column, str] = {}
+    columns: dict[Column, str] = Field(default={})
     """Where your records keep each field, such as `text = "body"` or `url = "meta.link"`."""
     languages: Annotated[tuple[str, ...], NoDecode] = ()
     """Skip documents known to be in any other language: `en,de`. By default all are kept."""
@@ -30,13 +30,13 @@ class ReadSettings(Section):
     """Take the links of a WET file's pages from its WAT file, where there is one."""
     keep_navigation: bool = False
     """Keep the menus, footers and sidebars of HTML pages."""
-    max_record_mb: int = Field(32, ge=1, le=512)
+    max_record_mb: int = Field(default=32, ge=1, le=512)
     """A larger line, row, page or WARC record is rejected, measured outside file compression."""
-    max_decompressed_mb: int = Field(32, ge=1, le=512)
+    max_decompressed_mb: int = Field(default=32, ge=1, le=512)
     """An HTTP body that decompresses to more than this is rejected."""
-    max_nesting: int = Field(5000, ge=10)
+    max_nesting: int = Field(default=5000, ge=10)
     """A page whose HTML elements nest deeper is rejected. JSON may nest 100 deep."""
-    max_spans: int = Field(50_000, ge=1)
+    max_spans: int = Field(default=50_000, ge=1)
     """A document that comes with more spans is rejected."""
 
     @property

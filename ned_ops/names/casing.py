@@ -4,6 +4,7 @@ import numpy as np
 import pyarrow as pa
 
 from ned_ops.arrays import Array, group_offsets, kernel, numbers
+from ned_ops.names.lookup import table_of
 from ned_ops.text.tokens import CAPITAL, LOWER, Tokens
 
 CASING = pa.schema([("word", pa.uint32()), ("lower", pa.int64()), ("capital", pa.int64())])
@@ -40,3 +41,11 @@ def _votes(tokens: Tokens, counted: Array) -> Array:
         if not capitals:  # lower-cased text says nothing of its words
             count = first
     return votes[:count]
+
+
+def casing_table(casing: pa.Table) -> Array:
+    """A `lookup` table of each word's counts: capital << 15 | lower, scaled down to fit."""
+    lower, capital = numbers(casing["lower"]), numbers(casing["capital"])
+    divisor = 1 + ((lower + capital) >> 15)
+    counts = (capital // divisor) << 15 | lower // divisor
+    return table_of(numbers(casing["word"])[counts > 0], counts[counts > 0])

@@ -8,9 +8,7 @@ from ned_ops.settings.names import NamesSettings
 from ned_ops.text.tokens import CAPITAL, LOWER, UNCASED, Tokens
 
 
-def unreadable(
-    documents: pa.Table, tokens: Tokens, settings: NamesSettings | None = None
-) -> Array:
+def unreadable(documents: pa.Table, tokens: Tokens, settings: NamesSettings | None = None) -> Array:
     """For each document: it goes to the built-in tagger, yet most of its words have no case."""
 
     def count(flags: int) -> Array:
@@ -21,5 +19,7 @@ def unreadable(
     if not searched.any():
         return searched
     settings = settings or NamesSettings()
-    built_in = [settings.tagger_for(code) == "builtin" for code in documents["language"].to_pylist()]
+    built_in = [
+        settings.tagger_for(code) == "builtin" for code in documents["language"].to_pylist()
+    ]
     return searched & np.array(built_in) & (count(UNCASED) > count(LOWER | CAPITAL))

@@ -18,13 +18,13 @@ PARAGRAPHS = pa.schema(
     [
         ("doc_id", pa.string()),
         ("content_hash", pa.int64()),
-        ("site", pa.string()),
+        ("site_key", pa.int64()),
         ("title_key", pa.int64()),
         ("keys", pa.list_(pa.int64())),  # of the site and each paragraph that is not blank
         ("lengths", pa.list_(pa.int32())),  # of the same paragraphs, in code points
     ]
 )
-BOILERPLATE = pa.schema([("site", pa.string()), ("paragraph", pa.int64())])
+BOILERPLATE = pa.schema([("site_key", pa.int64()), ("paragraph", pa.int64())])
 
 
 class _Lines(NamedTuple):
@@ -43,8 +43,8 @@ def paragraphs(documents: pa.Table) -> pa.Table:
     lines = _lines(documents)
     kept = lines.filled > 0
     offsets = np.searchsorted(lines.row[kept], np.arange(len(documents) + 1)).astype(np.int32)
-    columns = [documents[name] for name in ("doc_id", "content_hash", "site")]
-    columns.append(keys_of(documents["title"]))
+    columns = [documents[name] for name in ("doc_id", "content_hash")]
+    columns += [keys_of(documents[name]) for name in ("site", "title")]
     columns.append(pa.ListArray.from_arrays(offsets, lines.key[kept]))
     columns.append(pa.ListArray.from_arrays(offsets, lines.filled[kept].astype(np.int32)))
     return pa.table(columns, schema=PARAGRAPHS)
@@ -55,7 +55,7 @@ def blank(documents: pa.Table, boilerplate: pa.Table) -> pa.Table:
 
     A paragraph stays if a given span touches it, or if it names the page's query.
     """
-    affected = pc.is_in(documents["site"], whole(boilerplate["site"]).cast(pa.string()))
+    affected = pc.is_in(pa.array(keys_of(documents["site"])), whole(boilerplate["site_key"]))
     if not pc.any(affected).as_py():
         return documents
     some = documents.filter(affected)
@@ -72,7 +72,7 @@ def blank(documents: pa.Table, boilerplate: pa.Table) -> pa.Table:
     blanked = pa.LargeListArray.from_arrays(lines.offsets, pc.if_else(chosen, spaces, lines.text))
     joined = pc.binary_join(blanked, pa.scalar("\n", pa.large_string()))
     text = whole(documents["text"])
-    text = pc.replace_with_mask(text, whole(affected), joined.cast(text.type))
+    text = pc.replace_with_mask(text, affected, joined.cast(text.type))
     index = documents.schema.get_field_index("text")
     return documents.set_column(index, documents.schema.field(index), text)
 

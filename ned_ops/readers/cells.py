@@ -18,7 +18,7 @@ _TSV_CELL = re.compile(r'(?:"((?:[^"]|"")*+)"|([^"\t\r\n]*+))(\t|\r?\n|\r|\Z)')
 Row = tuple[str, dict[str, str] | RecordError]
 
 
-class _Header(NamedTuple):
+class Header(NamedTuple):
     line: int  # counted from 1
     names: list[str]
     delimiter: str
@@ -42,7 +42,7 @@ def rows(
     """
     csv.field_size_limit(max(csv.field_size_limit(), limit))
     stream = stream.as_utf8(encoding or stream.encoding())
-    header = _find_header(stream.head.decode("utf-8-sig", "replace"), recognise)
+    header = find_header(stream, recognise)
     feed = _Feed(lines(stream, limit), header.line, limit)
     quoting: Any = csv.QUOTE_MINIMAL if header.quoted else csv.QUOTE_NONE
     reader = csv.reader(
@@ -118,10 +118,11 @@ class _Feed:
         return self.position()
 
 
-def _find_header(head: str, recognise: Callable[[list[str]], int]) -> _Header:
+def find_header(stream: Stream, recognise: Callable[[list[str]], int]) -> Header:
+    head = stream.head.decode("utf-8-sig", "replace")
     first_lines = head.split("\n" if "\n" in head else "\r", _HEADER_WITHIN)
     candidates = [
-        _Header(number, _names(line, delimiter), delimiter, True)
+        Header(number, _names(line, delimiter), delimiter, True)
         for number, line in enumerate(first_lines[:_HEADER_WITHIN], 1)
         for delimiter in _DELIMITERS
         if line.strip() and len(line) < 100_000
@@ -170,7 +171,7 @@ def _distinct(names: list[str]) -> list[str]:
     return distinct
 
 
-def _is_filler(cells: list[str], header: _Header) -> bool:
+def _is_filler(cells: list[str], header: Header) -> bool:
     """An empty row, a comment, a code fence, or the header again where files were joined."""
     filled = [text for cell in cells if (text := cell.strip().strip("\x1a"))]
     if not filled or filled in (["```"], [name for name in header.names if name]):

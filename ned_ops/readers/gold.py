@@ -1,11 +1,15 @@
 """Gold files: tables of `doc_id`, `name` and `entity`, and the keys of the WePS campaigns."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
 
 from ned_ops.document import RecordError
 from ned_ops.errors import InputError
@@ -20,25 +24,25 @@ from ned_ops.settings.read import ReadSettings
 
 GOLD = pa.schema([(name, pa.string()) for name in ("doc_id", "name", "entity")])
 _SPELLINGS = (("doc_id", "docid", "document_id", "id"), ("name",), ("entity", "entity_id"))
+_UNTIDY = r"^$|^[\pZ\pC]|[\pZ\pC]$|[\r\n]"
 _SETTINGS = ReadSettings()
 
 
 def read_gold(paths: str | Path | Sequence[str | Path]) -> pa.Table:
-    """The distinct rows of gold files, or of folders or globs of them, in order."""
+    """The rows of gold files, or of folders or globs of them."""
     given = [str(paths)] if isinstance(paths, str | Path) else list(map(str, paths))
-    found: set[tuple[str, ...]] = set()
+    tables = []
     for source in find_files(given, _SETTINGS):
-        with open_stream(source.url) as stream:
-            try:
-                rows = set(_rows(stream, source))
-            except RecordError as error:
-                raise InputError(f"{source.url}: {error.reason} ({error.detail}).") from None
-        if not rows and source.named:
+        try:
+            table = _read_tidy(source) or _read_by_row(source)
+        except RecordError as error:
+            raise InputError(f"{source.url}: {error.reason} ({error.detail}).") from None
+        if not len(table) and source.named:
             raise InputError(f"{source.url} has no gold rows. Give rows of doc_id, name, entity.")
-        found |= rows
-    if not found:
+        tables.append(table)
+    if not any(map(len, tables)):
         raise InputError(f"No gold rows in {', '.join(given)}. Give rows of doc_id, name, entity.")
-    return pa.table(list(map(list, zip(*sorted(found), strict=True))), schema=GOLD)
+    return pa.concat_tables(tables)
 
 
 def gold_columns(names: Iterable[str]) -> list[str] | None:
@@ -51,6 +55,53 @@ def _gold_columns(names: tuple[str, ...]) -> list[str] | None:
     by_key = {column_key(name): name for name in reversed(names)}
     columns = [next((by_key[s] for s in spellings if s in by_key), "") for spellings in _SPELLINGS]
     return columns if all(columns) else None
+
+
+def _read_tidy(source: Source) -> pa.Table | None:
+    """A table with nothing to mend or report, which Arrow reads many times faster."""
+    with open_stream(source.url) as stream, suppress(pa.ArrowException, RecordError, OSError):
+        known = format_of(source.url, stream.head)
+        if known and known.module == "parquet":
+            with open_parquet(stream, source.url) as file:
+                columns = gold_columns(file.schema_arrow.names)
+                table = columns and file.read(columns)
+        elif known and known.module == "delimited":
+            table = _read_tidy_cells(stream.as_utf8(stream.encoding()))
+        else:
+            return None
+        if table and not any(map(pa.types.is_floating, table.schema.types)):
+            table = table.rename_columns(GOLD.names).cast(GOLD)
+            untidy = (pc.match_substring_regex(column, _UNTIDY) for column in table.columns)
+            if all(pc.any(found, skip_nulls=False).as_py() is False for found in untidy):
+                return table
+    return None
+
+
+def _read_tidy_cells(stream: Stream) -> pa.Table | None:
+    header = cells.find_header(stream, _has_gold_columns)
+    columns = gold_columns(header.names) or []
+    table = csv.read_csv(
+        stream,
+        csv.ReadOptions(skip_rows=header.line, column_names=header.names, use_threads=False),
+        csv.ParseOptions(header.delimiter, header.quoted and '"', newlines_in_values=header.quoted),
+        csv.ConvertOptions(column_types=dict.fromkeys(header.names, pa.string())),
+    ).select(columns)
+    # The header again, or ids that pandas wrote as floats.
+    odd = pc.or_(pc.equal(table[0], columns[0]), pc.ends_with(table[0], ".0"))
+    return None if pc.any(odd).as_py() else table
+
+
+def _has_gold_columns(names: list[str]) -> bool:
+    return gold_columns(names) is not None
+
+
+def _read_by_row(source: Source) -> pa.Table:
+    tables = [GOLD.empty_table()]
+    with open_stream(source.url) as stream:
+        rows = _rows(stream, source)
+        while some := list(islice(rows, 100_000)):
+            tables.append(pa.table(list(map(list, zip(*some, strict=True))), schema=GOLD))
+    return pa.concat_tables(tables)
 
 
 def _rows(stream: Stream, source: Source) -> Iterator[tuple[str, ...]]:
@@ -96,8 +147,9 @@ def _records(
                 table = file.read(columns, use_threads=False)
             except (pa.ArrowException, OSError) as error:
                 raise RecordError("damaged", str(error).strip()) from None
-        for number, fields in enumerate(table.to_pylist(), 1):
+        batches = (batch.to_pylist() for batch in table.to_batches(100_000))
+        for number, fields in enumerate(chain.from_iterable(batches), 1):
             yield f"row {number}", fields
     else:
-        rows = cells.rows(stream, lambda row: bool(gold_columns(row)), _SETTINGS.max_record_bytes)
+        rows = cells.rows(stream, _has_gold_columns, _SETTINGS.max_record_bytes)
         yield from cells.with_whole_ids(rows, lambda row: (gold_columns(row) or [""])[0])

@@ -1,16 +1,16 @@
 -- One row is a paragraph that a site repeats on pages that otherwise differ.
 WITH pages AS (
     -- Exact copies are one page.
-    SELECT site, keys, lengths, min(title_key) AS title_key, min(doc_id) AS page
+    SELECT site_key, keys, lengths, min(title_key) AS title_key, min(doc_id) AS page
     FROM paragraphs
-    WHERE site IN (SELECT site FROM paragraphs GROUP BY site HAVING count(*) >= 3)
-    GROUP BY site, keys, lengths
+    WHERE site_key IN (SELECT site_key FROM paragraphs GROUP BY site_key HAVING count(*) >= 3)
+    GROUP BY site_key, keys, lengths
 ),
 sites AS (
-    SELECT site, count(*) AS site_pages FROM pages GROUP BY site
+    SELECT site_key, count(*) AS site_pages FROM pages GROUP BY site_key
 ),
 uses AS (
-    SELECT DISTINCT site, page, title_key, unnest(keys) AS paragraph, unnest(lengths) AS length
+    SELECT DISTINCT site_key, page, title_key, unnest(keys) AS paragraph, unnest(lengths) AS length
     FROM pages
 ),
 counted AS (
@@ -32,12 +32,12 @@ beside AS (
         ) AS rarer_length
     FROM levels
 )
-SELECT site, paragraph
+SELECT site_key, paragraph
 FROM counted
-JOIN sites USING (site)
+JOIN sites USING (site_key)
 JOIN beside USING (page, pages)
 -- A short cell such as "Chicago" on a few pages of a large site is a fact about those pages.
 WHERE pages >= 3 AND (pages >= 0.2 * site_pages OR (pages >= 10 AND length >= 80))
-GROUP BY site, paragraph
+GROUP BY site_key, paragraph
 HAVING count(*) FILTER (rarer_length >= greatest(0.25 * page_length, 40)) >= 3
     OR count(DISTINCT title_key) FILTER (rarer_length >= 40) >= 3

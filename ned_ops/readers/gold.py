@@ -81,14 +81,17 @@ def _read_tidy_cells(stream: Stream) -> pa.Table | None:
     header = cells.find_header(stream, _has_gold_columns)
     columns = gold_columns(header.names) or []
     table = csv.read_csv(
-        stream,
+        pa.BufferReader(stream.read()),
         csv.ReadOptions(skip_rows=header.line, column_names=header.names, use_threads=False),
-        csv.ParseOptions(header.delimiter, header.quoted and '"', newlines_in_values=header.quoted),
+        csv.ParseOptions(
+            delimiter=header.delimiter, quote_char=header.quoted and '"', newlines_in_values=True
+        ),
         csv.ConvertOptions(column_types=dict.fromkeys(header.names, pa.string())),
     ).select(columns)
-    # The header again, or ids that pandas wrote as floats.
-    odd = pc.or_(pc.equal(table[0], columns[0]), pc.ends_with(table[0], ".0"))
-    return None if pc.any(odd).as_py() else table
+    # The header again, ids that pandas wrote as floats, or quotes that may have been misread.
+    odd = [pc.equal(table[0], columns[0]), pc.ends_with(table[0], ".0")]
+    odd += [pc.starts_with(column, '"') for column in table.columns if header.quoted]
+    return None if any(pc.any(found).as_py() for found in odd) else table
 
 
 def _has_gold_columns(names: list[str]) -> bool:

@@ -10,6 +10,10 @@ if TYPE_CHECKING:
 
 def load_method(settings: Settings) -> "Method":
     """Imports only the chosen method, as each brings its own compiled kernels."""
+    if settings.method == "adaptive":
+        from ned_ops.methods.adaptive.method import Adaptive
+
+        return Adaptive(settings.adaptive)
     from ned_ops.methods.linkgraph.method import Linkgraph
 
     return Linkgraph(settings.linkgraph)

@@ -11,13 +11,15 @@ from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDic
 
 from ned_ops.errors import UsageError
 from ned_ops.settings.adaptive import AdaptiveSettings
+from ned_ops.settings.evaluate import EvaluateSettings
 from ned_ops.settings.evidence import EvidenceSettings
+from ned_ops.settings.gold import GoldSettings
 from ned_ops.settings.linkgraph import LinkgraphSettings
 from ned_ops.settings.names import NamesSettings
 from ned_ops.settings.read import ReadSettings
 from ned_ops.settings.section import Section
 
-MethodName = Literal["linkgraph"]
+MethodName = Literal["adaptive", "linkgraph"]
 
 # Settings that say how to run, and never what the result is.
 OF_THE_MACHINE = ("shards", "workers", "task_memory_mb", "gates")
@@ -51,6 +53,8 @@ class Settings(Section):
     linkgraph: LinkgraphSettings = LinkgraphSettings()
     evidence: EvidenceSettings = EvidenceSettings()
     adaptive: AdaptiveSettings = AdaptiveSettings()
+    gold: GoldSettings = GoldSettings()
+    evaluate: EvaluateSettings = EvaluateSettings()
     gates: GateSettings = GateSettings()
 
 

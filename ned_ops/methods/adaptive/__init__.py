@@ -1,0 +1,1 @@
+"""The default method: a learned model merges clusters in rounds and decides when to stop."""

@@ -1,0 +1,73 @@
+"""The method's face to the stages."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+
+from ned_ops.arrays import Array
+from ned_ops.features.statistics import Statistics
+from ned_ops.methods.adaptive import weights
+from ned_ops.methods.adaptive.joining import GROUP, join_clusters
+from ned_ops.methods.adaptive.lexicon import shipped_lexicon
+from ned_ops.methods.adaptive.merging import Merged, merge_groups
+from ned_ops.methods.adaptive.model import Model, load_model
+from ned_ops.methods.adaptive.similarity import Space
+from ned_ops.methods.interface import Batch, Clusters, Explanation, Vectors
+from ned_ops.settings.adaptive import AdaptiveSettings
+
+VERSION = 1  # raise it when results change, the lexicon included
+
+
+class Adaptive:
+    block_by = "standard_key"
+    signature_columns = weights.SIGNATURE_COLUMNS
+    mention_columns = weights.MENTION_COLUMNS
+    views = weights.STATISTICS_VIEWS
+
+    def __init__(self, settings: AdaptiveSettings) -> None:
+        self.settings = settings
+        self.threshold = math.log(settings.certainty / (1 - settings.certainty))
+
+    @cached_property
+    def model(self) -> Model:
+        return load_model(self.settings.model)
+
+    @property
+    def identity(self) -> str:
+        return f"adaptive {VERSION} {self.model.digest} {self.settings.certainty}"
+
+    def weigh(self, signatures: pa.Table, mentions: pa.Table, statistics: Statistics) -> Vectors:
+        return weights.weigh(signatures, mentions, statistics, shipped_lexicon())
+
+    def cluster(self, parts: Batch, whole: Array) -> Clusters:
+        """A part of more than GROUP mentions is merged in equal pieces, which are then joined."""
+        space, offsets = Space.of(parts.vectors), parts.offsets
+        sizes, rows = np.diff(offsets), np.arange(offsets[-1])
+        pieces = -(-sizes // GROUP)
+        part = np.repeat(np.arange(len(sizes)), pieces)
+        piece = np.arange(len(part)) - (np.cumsum(pieces) - pieces)[part]
+        bounds = np.append(offsets[part] + sizes[part] * piece // pieces[part], len(rows))
+        facet, cluster, confidence = self._merge(space, rows, bounds, rows, 0.0)
+        size = np.bincount(cluster)[cluster] * np.repeat(pieces > 1, sizes)
+        cluster = self._join(space, offsets, cluster, size)
+        return Clusters(facet, cluster, confidence, np.zeros(len(rows), bool))
+
+    def recluster(self, blocks: Batch, cluster: Array, size: Array) -> Array:
+        return self._join(Space.of(blocks.vectors), blocks.offsets, cluster, size)
+
+    def explain(self, vectors: Vectors, first: Array, second: Array) -> Explanation:
+        from ned_ops.methods.adaptive.explanation import explain
+
+        return explain(Space.of(vectors), first, second, self.model, self.threshold)
+
+    def _merge(
+        self, space: Space, rows: Array, offsets: Array, label: Array, caution: float
+    ) -> Merged:
+        return merge_groups(space, rows, offsets, label, *self.model, self.threshold + caution)
+
+    def _join(self, space: Space, offsets: Array, label: Array, size: Array) -> Array:
+        return join_clusters(
+            space, offsets, label, size, lambda *given: self._merge(space, *given).cluster
+        )

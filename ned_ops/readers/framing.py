@@ -126,12 +126,15 @@ def _frame(window: _Window, position: str, limit: int) -> Frame:
     if len(data) < end or not (following == len(data) or window.start.match(data, following)):
         found = window.start.search(data, start, end + _LOOK_AHEAD)
         actual = found.start() if found else len(data)
-        if abs(actual - end) <= _SLACK + 4 and (found or actual > end):
-            end = actual - (4 if data.endswith(b"\r\n\r\n", 0, actual) else 0)
+        closing = b"\n" if window.start is _ARC_START else b"\r\n\r\n"
+        if actual >= end and following - end >= min(len(closing), 2):
+            pass  # this record is whole: the damage is in the next
+        elif abs(actual - len(closing) - end) <= _SLACK and data.endswith(closing, 0, actual):
+            end = actual - len(closing)
         elif actual < end:
             detail = f"{about} has {actual - start} of its {stated} bytes"
             raise RecordError(DAMAGED if found else CUT_SHORT, detail)
-        elif following - end < (1 if window.start is _ARC_START else 2):
+        else:
             raise RecordError(DAMAGED, f"{about} runs past its stated {stated} bytes")
     block = bytes(data[start:end])
     window.drop(end)

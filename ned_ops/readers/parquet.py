@@ -9,9 +9,10 @@ from typing import IO, Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ned_ops.document import SPAN, Record, RecordError, Reject
+from ned_ops.document import Record, RecordError, Reject
 from ned_ops.readers.fields import find_column, has_content, no_content, to_record
 from ned_ops.readers.source import Source
+from ned_ops.readers.spans import UNCHECKED
 from ned_ops.readers.streams import DAMAGED, Stream, open_file, too_large
 from ned_ops.settings.read import ReadSettings
 
@@ -86,7 +87,7 @@ def _span_arrays(column: pa.Array) -> list[pa.Array | None] | None:
     """Each row's spans, left in Arrow, if the column has the contract's shape."""
     with suppress(pa.ArrowException, AttributeError, TypeError):
         if {"start", "end"} <= {field.name for field in column.type.value_type}:
-            return [row.values for row in column.cast(pa.list_(SPAN))]
+            return [row.values for row in column.cast(pa.list_(UNCHECKED))]
     return None
 
 

@@ -9,12 +9,12 @@ import pyarrow.compute as pc
 from xxhash import xxh3_64
 
 from ned_ops.document import DOCUMENTS, SPAN, Document, RecordError
-from ned_ops.readers.spans import faults, span_array
+from ned_ops.readers.spans import UNCHECKED, faults, span_array
 from ned_ops.readers.urls import site_of
 from ned_ops.settings.read import ReadSettings
 
 MAX_JSON_NESTING = 100
-_NO_SPANS = pa.array([], SPAN)
+_NO_SPANS = pa.array([], UNCHECKED)
 _ROW_BYTES = 1024  # what a document costs in memory beside its content
 _encode = msgspec.json.Encoder(enc_hook=str, order="sorted").encode
 
@@ -50,6 +50,7 @@ class Rows:
         documents = self.documents
         spans = _span_lists([document.spans for document in documents])
         bad = faults(spans, [document.text for document in documents])
+        spans = spans.cast(pa.list_(SPAN), safe=False)  # the rows that this mangles are left out
         texts = [utf8(document.text) for document in documents]
         columns: dict[str, Any] = {
             name: _column([getattr(document, name) for document in documents], name)

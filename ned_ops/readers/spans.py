@@ -9,10 +9,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ned_ops.document import SPAN, RecordError, Span
+from ned_ops.document import RecordError, Span
 
 # OntoNotes, and so spaCy, marks these as entities. They are not names.
 NOT_NAMES = frozenset(("DATE", "TIME", "PERCENT", "MONEY", "QUANTITY", "ORDINAL", "CARDINAL"))
+
+# Offsets are floats until checked, since Arrow would silently cut 0.5 to an integer.
+UNCHECKED = pa.struct([("start", pa.float64()), ("end", pa.float64()), ("label", pa.string())])
 
 _EXPORTED = ("ents", "entities", "label", "labels", "annotations")
 _BOUNDS = (("start", "end"), ("start_offset", "end_offset"), ("start_char", "end_char"))
@@ -36,7 +39,7 @@ def take_exported(fields: dict[str, Any]) -> list[Span] | None:
 
 
 def span_array(spans: Any) -> pa.Array:
-    """The spans as an array of `SPAN`."""
+    """The spans as an array of `UNCHECKED`."""
     if isinstance(spans, pa.Array):
         return spans
     if isinstance(spans, dict) and all(isinstance(group, list) for group in spans.values()):
@@ -45,11 +48,11 @@ def span_array(spans: Any) -> pa.Array:
         raise RecordError("malformed spans", f"spans must be a list; {_SHAPE}")
     try:
         if not spans or (isinstance(spans[0], dict) and "start" in spans[0]):
-            return pa.array(spans, SPAN)
+            return pa.array(spans, UNCHECKED)
     except (pa.ArrowException, OverflowError, UnicodeError):
         pass
     try:
-        return pa.array(list(map(_span, spans)), SPAN)
+        return pa.array(list(map(_span, spans)), UNCHECKED)
     except (pa.ArrowException, OverflowError):
         raise RecordError("span outside the text", "an offset is out of range") from None
 
@@ -60,7 +63,8 @@ def faults(spans: pa.ListArray, texts: Sequence[str]) -> dict[int, RecordError]:
     start, end = (pc.fill_null(pc.struct_field(flat, i), -1).to_numpy() for i in (0, 1))
     lengths = np.repeat(np.fromiter(map(len, texts), np.int64, len(texts)), np.diff(offsets))
     found: dict[int, RecordError] = {}
-    bad = np.flatnonzero((start < 0) | (end <= start) | (end > lengths))
+    whole = (start == np.floor(start)) & (end == np.floor(end))
+    bad = np.flatnonzero(~whole | (start < 0) | (end <= start) | (end > lengths))
     rows, firsts = np.unique(np.searchsorted(offsets, bad, "right") - 1, return_index=True)
     for row, at in zip(rows.tolist(), bad[firsts].tolist(), strict=True):
         found[row] = _fault(flat[at].as_py(), len(texts[row]))
@@ -68,7 +72,7 @@ def faults(spans: pa.ListArray, texts: Sequence[str]) -> dict[int, RecordError]:
     for row, text in enumerate(texts):
         if row in found or bounds[row] == bounds[row + 1]:
             continue
-        starts = start[bounds[row] : bounds[row + 1]].tolist()
+        starts = start[bounds[row] : bounds[row + 1]].astype(np.int64).tolist()
         for blank in _HAS_BLANK.finditer("".join(itemgetter(*starts)(text))):
             first, last = starts[blank.start()], int(end[bounds[row] + blank.start()])
             if _ALL_BLANK.fullmatch(text, first, last):
@@ -78,9 +82,9 @@ def faults(spans: pa.ListArray, texts: Sequence[str]) -> dict[int, RecordError]:
 
 
 def _fault(span: dict[str, Any] | None, length: int) -> RecordError:
-    if span is None or span["start"] is None or span["end"] is None:
-        return RecordError("malformed spans", f"a span lacks its start or end; {_SHAPE}")
-    where = f"{span['start']}..{span['end']}"
+    if not span or not all(span[at] is not None and span[at].is_integer() for at in _BOUNDS[0]):
+        return RecordError("malformed spans", f"a span lacks a whole start or end; {_SHAPE}")
+    where = f"{span['start']:.0f}..{span['end']:.0f}"
     if 0 <= span["end"] <= span["start"] <= length:
         return RecordError("empty span", f"{where} does not end after it starts")
     return RecordError("span outside the text", f"{where} in a text of {length} code points")

@@ -51,6 +51,8 @@ _CODECS = (
     _Codec(re.compile(rb"BZh[1-9](1AY&SY|\x17rE8P\x90)"), bz2.BZ2Decompressor),
     _Codec(re.compile(rb"\xfd7zXZ\x00"), lzma.LZMADecompressor),
 )
+_GZIP = _CODECS[0]
+_MAY_HOLD_GZIP = (b"WARC/", b"filedesc:", b"PAR1")
 _LONGEST_MAGIC = 10
 
 Chunks = Iterator[bytes | DamageError]
@@ -141,8 +143,8 @@ def open_stream(url: str) -> Stream:
         blocks = iter(partial(file.read, _BLOCK), b"")
         first = next(blocks, b"")
         codec = next((codec for codec in _CODECS if codec.magic.match(first)), None)
-        if codec is None and url.endswith(".gz") and first[:2] == b"\x1f\x8b":
-            codec = _CODECS[0]
+        if codec is None and url.endswith(".gz") and not first.startswith(_MAY_HOLD_GZIP):
+            codec = _GZIP if _GZIP.magic.search(first) else None  # the first member is damaged
         if codec is None:
             return Stream(chain([first], blocks), False, file.close)
         return Stream(_Members(codec, first, blocks).chunks(), True, file.close)

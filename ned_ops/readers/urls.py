@@ -26,7 +26,9 @@ def absolute_links(base: str | None, targets: Iterable[str]) -> list[str]:
     for target in dict.fromkeys(targets):
         link = target.partition("#")[0].strip()
         if link and here and not link.startswith(("http://", "https://")):
-            if "./" not in link and _PLAIN_PATH.fullmatch(link):  # spares urljoin, which is slow
+            if (
+                "/." not in link and "//" not in link and _PLAIN_PATH.fullmatch(link)
+            ):  # spares urljoin, which is slow
                 link = here[1] + ("" if link[0] == "/" else here[2] or "/") + link
             elif link.startswith(("mailto:", "javascript:")):
                 continue

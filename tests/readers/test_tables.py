@@ -1,0 +1,122 @@
+"""CSV and TSV, of documents and of gold, and the other gold formats."""
+
+import csv
+import io
+import json
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ned_ops.errors import InputError
+from ned_ops.readers.gold import read_gold
+from tests.readers.reading import read, save
+
+ROWS = [["1", "José Müller", "baker, Köln"], ["2", 'Ann "Al" Lee', "sailor"], ["3", "NA", "007"]]
+
+
+def table(rows, delimiter=",", **options):
+    csv.writer(out := io.StringIO(), delimiter=delimiter, **options).writerows(rows)
+    return out.getvalue()
+
+
+SAVED = {
+    "clean": table,
+    "semicolons": lambda rows: table(rows, ";"),
+    "separator line": lambda rows: "sep=|\n" + table(rows, "|"),
+    "spreadsheet TSV": lambda rows: table(rows, "\t").encode("utf-16"),
+    "script TSV": lambda rows: "\n".join(map("\t".join, rows)),
+    "all quoted": lambda rows: table(rows, "\t", quoting=csv.QUOTE_ALL),
+    "Windows": lambda rows: table(rows).encode("cp1252"),
+    "byte order mark": lambda rows: table(rows).encode("utf-8-sig"),
+    "Mac": lambda rows: table(rows, lineterminator="\r"),
+    "title": lambda rows: table([["Text export, May"], [], *rows]),
+    "empty rows": lambda rows: table([rows[0], [], ["", "", ""], *rows[1:], ["", "", ""]]),
+    "header case": lambda rows: table(
+        [[f" {n.upper().replace('_', ' ')}" for n in rows[0]], *rows[1:]]
+    ),
+    "header again": lambda rows: table([*rows[:2], rows[0], *rows[2:]]),
+    "spare columns": lambda rows: table([["", *row, ""] for row in rows]),
+    "float ids": lambda rows: table([rows[0], *([f"{r[0]}.0", *r[1:]] for r in rows[1:])]),
+}
+
+
+def gold_rows(*paths):
+    return [list(row.values()) for row in read_gold(paths).to_pylist()]
+
+
+@pytest.mark.parametrize("way", SAVED)
+def test_tables_as_people_save_them(tmp_path, way):
+    outcome = read(save(tmp_path / "d.csv", SAVED[way]([["id", "title", "text"], *ROWS])))
+    assert [[d["doc_id"], d["title"], d["text"]] for d in outcome.documents] == ROWS
+    assert (outcome.column("extra"), outcome.rejects) == ([None] * 3, [])
+    gold = save(tmp_path / "g.tsv", SAVED[way]([["doc_id", "name", "entity"], *ROWS]))
+    assert gold_rows(gold) == ROWS
+
+
+@settings(max_examples=100, derandomize=True, deadline=None)
+@given(st.lists(st.text('a",;\t\n ', max_size=6), min_size=1, max_size=4), st.sampled_from(",;"))
+def test_any_text_survives_a_csv(tmp_path_factory, texts, delimiter):
+    texts = [f"a{text}" for text in texts]
+    content = table([["id", "text"], *enumerate(texts)], delimiter)
+    assert read(save(tmp_path_factory.mktemp("c") / "d.csv", content)).column("text") == texts
+
+
+@pytest.mark.parametrize(
+    "names", [['"Weird" Al', "Bo"], ['"Heroes"', "Bo"], ['"Open', 'Shut"'], ['5" Disc', '"A, B"']]
+)
+def test_quote_marks_in_an_unquoted_tsv_are_text(tmp_path, names):
+    rows = [[str(number), name, "e"] for number, name in enumerate(names)]
+    content = SAVED["script TSV"]([["doc_id", "name", "entity"], *rows])
+    assert gold_rows(save(tmp_path / "g.tsv", content)) == rows
+
+
+def test_bad_rows_cost_only_themselves(tmp_path):
+    content = 'id,text\n1,"open\n2,fine\n3,a,b\n4,"two\nlines"\n5\n6,"never shut\n7,last\n'
+    outcome = read(save(tmp_path / "d.csv", content))
+    assert outcome.column("text") == ["fine", "two\nlines", "last"]
+    assert [r["position"] for r in outcome.rejects] == ["line 2", "line 4", "line 7", "line 8"]
+
+
+def test_lists_in_cells(tmp_path):
+    spans = [{"start": 0, "end": 3, "label": "PER"}]
+    rows = [
+        ["Ana", json.dumps(spans), '["http://a.example/"]'],
+        ["Ana", spans, "http://a.example/"],
+    ]
+    outcome = read(save(tmp_path / "d.csv", table([["text", "spans", "links"], *rows])))
+    assert outcome.names() == [[("Ana", "PER")]] * 2
+    assert outcome.column("links") == [["http://a.example/"]] * 2
+
+
+def test_a_table_without_text_names_its_columns(tmp_path):
+    path = save(tmp_path / "d.csv", "key;body\n1;Ana\n")
+    with pytest.raises(InputError, match=r"among: key, body; set read\.columns\.text"):
+        read(path)
+    assert read(path, columns={"text": "body", "id": "key"}).column("doc_id") == ["1"]
+
+
+@pytest.mark.parametrize("kind", [int, float, str])
+def test_gold_in_json_and_parquet(tmp_path, kind):
+    rows = [{"entity": kind(4), "doc_id": kind(7), "name": "Ana"}]
+    pq.write_table(pa.Table.from_pylist(rows), tmp_path / "g.parquet")
+    save(tmp_path / "g.jsonl", json.dumps(rows[0]))
+    save(tmp_path / "documents.jsonl", '{"text": "Ana"}')
+    assert gold_rows(tmp_path) == [["7", "Ana", "4"]] * 2
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("doc_id,name\n1,Ana\n", "needs a header with doc_id, name and entity"),
+        ("doc_id,name,entity\n", "has no gold rows"),
+        ("doc_id,name,entity\n1,Ana,a\n2,Ana,\n", "line 3: doc_id, name or entity is missing"),
+        ("doc_id,name,entity\n1,Ruiz, Ana,a\n", "line 2: malformed row"),
+        ('doc_id,name,entity\n1,Ana,"a\n2,Ana,b\n', "line 2: malformed row"),
+    ],
+)
+def test_bad_gold_is_never_half_read(tmp_path, content, message):
+    with pytest.raises(InputError, match=message):
+        read_gold(save(tmp_path / "g.csv", content))

@@ -1,13 +1,14 @@
 """The half of the Python API that publishes."""
 
 import getpass
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from ned_ops.api.reader import PathLike, Reader, as_paths
+from ned_ops.api.reader import PathLike, as_paths
+from ned_ops.api.research import Research, settings_from
 from ned_ops.identity.corrections import Kind, Mention
 from ned_ops.lake.jobs import Change
 from ned_ops.lake.releases import Release, current_release
@@ -15,11 +16,10 @@ from ned_ops.progress import Progress
 from ned_ops.queries.status import Status, crawl_row, status_of
 
 if TYPE_CHECKING:
+    from ned_ops.api.research import SettingsLike
     from ned_ops.settings import Settings
     from ned_ops.upkeep.vacuum import Vacuumed
     from ned_ops.upkeep.verify import Verified
-
-    SettingsLike = Settings | Mapping[str, Any] | None
 
 
 class Outcome(msgspec.Struct, kw_only=True):
@@ -30,7 +30,7 @@ class Outcome(msgspec.Struct, kw_only=True):
     correction: int | None = None  # the number by which to undo it
 
 
-class Lake(Reader):
+class Lake(Research):
     """A lake at a folder or an fsspec URL.
 
     >>> lake = Lake("lake")
@@ -59,7 +59,7 @@ class Lake(Reader):
         from ned_ops.stages.ingest import begin_ingest, finish_ingest
         from ned_ops.stages.local import LocalRunner
 
-        chosen = _settings(settings)
+        chosen = settings_from(settings)
         date = date and (date if date.tzinfo else date.replace(tzinfo=UTC))
         with LocalRunner(chosen, self.progress) as runner:
             job = begin_ingest(self.storage, chosen, as_paths(inputs), crawl, date)
@@ -69,7 +69,7 @@ class Lake(Reader):
 
     def rebuild(self, settings: "SettingsLike" = None) -> Outcome:
         """Cluster every crawl afresh. Entities keep their ids where they keep their mentions."""
-        return self.apply(Change(rebuild=True), _settings(settings))
+        return self.apply(Change(rebuild=True), settings_from(settings))
 
     def remove(self, crawl: str) -> Outcome:
         return self.apply(Change(remove=[crawl]))
@@ -77,6 +77,18 @@ class Lake(Reader):
     def rollback(self, release: int) -> Outcome:
         """Publish an earlier release's crawls and ids again, under today's corrections."""
         return self.apply(Change(rollback=release))
+
+    def approve(
+        self, hold: str | None = None, *, reason: str = "", author: str | None = None
+    ) -> Outcome:
+        """Publish a release that was stopped for scoring worse. `hold` says which, of several."""
+        from ned_ops.lake.holds import approve_hold
+        from ned_ops.settings.model import OF_THE_MACHINE
+
+        self.storage.require_lake()
+        held = approve_hold(self.storage, hold, author or getpass.getuser(), reason)
+        kept = {name: value for name, value in held.settings.items() if name not in OF_THE_MACHINE}
+        return self.apply(held.change, settings_from(kept))
 
     def correct(
         self,
@@ -147,9 +159,3 @@ class Lake(Reader):
     ) -> Outcome:
         status = status_of(release or current_release(self.storage))
         return Outcome(published=release is not None, status=status, warnings=warnings, crawl=crawl)
-
-
-def _settings(given: "SettingsLike") -> "Settings":
-    from ned_ops.settings import Settings, load_settings
-
-    return given if isinstance(given, Settings) else load_settings(overrides=given or {})

@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
     from ned_ops.lake.database import Database
-    from ned_ops.metrics.evaluate import Scores
+    from ned_ops.queries.evaluation import Evaluation
+    from ned_ops.queries.explain import Explained
 
 PathLike = str | os.PathLike[str]
 
@@ -75,9 +76,12 @@ class Reader:
         """A database whose table `result` holds the query's rows, however many."""
         import duckdb
 
-        from ned_ops.queries.views import LOGS, TABLES, show_logs
+        from ned_ops.queries.views import GOLD, LOGS, TABLES, show_gold, show_logs
 
-        with self._opened() as database:
+        release = self.manifest()
+        with self._opened(release) as database:
+            if any(name in query.lower() for name in GOLD):
+                show_gold(database, release)
             if any(name in query.lower() for name in LOGS):
                 show_logs(database)
             try:
@@ -99,6 +103,15 @@ class Reader:
         with self._opened(release) as database:
             return look_up(database, release, name, most)
 
+    def explain(self, first: tuple[str, str], second: tuple[str, str]) -> "Explained":
+        """Why two mentions, each `(doc_id, name)`, are together or apart."""
+        from ned_ops.identity.corrections import Mention
+        from ned_ops.queries.explain import explain
+
+        release = self.manifest()
+        with self._opened(release) as database:
+            return explain(database, release, Mention(*first), Mention(*second))
+
     def successors(self, entity_id: str) -> "pa.Table":
         """Where a retired id now leads; `successor_id` is null if its mentions are all gone.
         No rows for an id that is current, or that never was."""
@@ -111,15 +124,14 @@ class Reader:
         with self._opened() as database:
             return similar_names(database, name)
 
-    def evaluate(self, gold: PathLike | Sequence[PathLike]) -> "Scores":
-        """Score the release against gold files: `.summary` overall, and `.names` for each name."""
-        from ned_ops.metrics.evaluate import score
-        from ned_ops.readers.gold import read_gold
+    def evaluate(self, gold: PathLike | Sequence[PathLike] = ()) -> "Evaluation":
+        """Score the release: `.summary` overall, and `.names` for each name. Without gold files,
+        against the gold that guards releases, as far as the lake has its documents."""
+        from ned_ops.queries.evaluation import evaluate
 
-        with self._opened() as database:
-            labelled = read_gold(as_paths(gold))
-            database.load("gold", labelled)
-            return score(database.table("export/gold_assignments"), labelled)
+        release = self.manifest()
+        with self._opened(release):
+            return evaluate(self.storage, release, as_paths(gold))
 
     @contextmanager
     def _opened(self, release: Release | None = None) -> Iterator["Database"]:
@@ -138,7 +150,7 @@ class Reader:
     def _opened_for(self, table: str, since: int | None) -> Iterator["Database"]:
         from ned_ops.lake.database import Database
         from ned_ops.queries.changes import show_changes
-        from ned_ops.queries.views import LOGS, TABLES, show_logs
+        from ned_ops.queries.views import GOLD, LOGS, TABLES, show_gold, show_logs
 
         if table not in TABLES:
             raise UsageError(f"There is no table {table!r}. The tables are {', '.join(TABLES)}.")
@@ -147,6 +159,8 @@ class Reader:
         with Database(self.storage) if table in LOGS else self._opened() as database:
             if table in LOGS:
                 show_logs(database)
+            if table in GOLD:
+                show_gold(database, self.manifest())
             with TemporaryDirectory(prefix="ned-ops-") as scratch:
                 if since is not None:
                     with self._opened(load_release(self.storage, since)) as older:

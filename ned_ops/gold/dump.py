@@ -46,7 +46,9 @@ def read_header(head: bytes, url: str) -> Wiki:
     except ElementTree.ParseError as error:
         raise InputError(f"The header of {url} is damaged ({error}). Fetch it again.") from None
     language = root.get("{http://www.w3.org/XML/1998/namespace}lang")
-    base = re.match(r"https?://[^/]+/(?:[^/?]+/)?(?:.*\?title=)?", root.findtext(".//{*}base") or "")
+    base = re.match(
+        r"https?://[^/]+/(?:[^/?]+/)?(?:.*\?title=)?", root.findtext(".//{*}base") or ""
+    )
     namespaces = root.iterfind(".//{*}namespace")
     return Wiki(
         # One page has one id, whatever the age of the dump.

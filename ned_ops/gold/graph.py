@@ -14,6 +14,8 @@ from ned_ops.gold.wikitext import parse
 from ned_ops.names.folding import fold
 from ned_ops.text.hashing import combine, keys_of
 
+_FORMULA = "^[-=+@]"  # what a spreadsheet would run, in a gold file
+
 
 def wiki_tables(pages: Sequence[Page], wiki: Wiki) -> dict[str, pa.Table]:
     """The rows that some pages add to wiki_pages, wiki_titles, wiki_links and wiki_urls."""
@@ -94,12 +96,14 @@ def _keys(strings: pa.Array, wiki: Wiki) -> Array:
 def _titles(title: pa.Array, wiki: Wiki) -> pa.Table:
     name, place = titles.split(title)
     is_name = titles.is_name(name) & (numbers(pc.utf8_length(name)) > 1)
+    is_name &= ~matches(name, _FORMULA)
     folded = fold(name)
     return pa.table(
         {
             "page": _keys(title, wiki),
             "wiki": pa.repeat(wiki.host, len(title)),
-            "title": title,
+            # A leading colon makes no difference to a wiki.
+            "title": pc.replace_substring_regex(title, _FORMULA, r":\0"),
             "likeness": _keys(titles.likeness(title), wiki),
             "name": name,
             "spelling": keys_of(folded),
@@ -115,7 +119,7 @@ def _entries(title: pa.Array, links: pa.Table, disambiguation: Array) -> Array:
     entry = np.zeros(len(links), bool)
     listed = np.flatnonzero(disambiguation[numbers(links["row"])])
     some = links.take(listed)
-    names = fold(titles.split(title.take(some["row"]))[0]).to_pylist()
+    names = fold(titles.split(title.take(numbers(some["row"])))[0]).to_pylist()
     targets = fold(some["target"].cast(pa.string())).to_pylist()
     holds = np.array([f" {a} " in f" {b} " for a, b in zip(names, targets, strict=True)], bool)
     entry[listed] = numbers(some["leads"]) | (holds & (numbers(some["end"]) > 0))

@@ -23,7 +23,14 @@ def mentioned(texts: Column, names: Column, row: Array, name: Array) -> Array:
     queries = map(frozen, (bounds, first[order], name[asked].astype(np.int64)))
     seen = np.zeros(len(row), np.uint8)
     seen[asked] = _sightings(
-        text.offsets, text.word, text.shape, text.before, words.offsets, words.word, words.shape, *queries
+        text.offsets,
+        text.word,
+        text.shape,
+        text.before,
+        words.offsets,
+        words.word,
+        words.shape,
+        *queries,
     )
     return (seen & _WITHIN > 0) | (seen == _OPENING)
 
@@ -63,9 +70,13 @@ def _sightings(
                         break
                     lowered |= name_shape[own] & CAPITAL > 0 and shape[end] == LOWER
                     own, end = own + 1, end + 1
-                joined = at > start and before[at] in (_SPACE, _HYPHEN) and shape[at - 1] & CAPITAL > 0
+                joined = (
+                    at > start and before[at] in (_SPACE, _HYPHEN) and shape[at - 1] & CAPITAL > 0
+                )
                 joined = joined and not _opens_sentence(before[at - 1])
-                joined |= end < stop and before[end] in (_SPACE, _HYPHEN) and shape[end] & CAPITAL > 0
+                joined |= (
+                    end < stop and before[end] in (_SPACE, _HYPHEN) and shape[end] & CAPITAL > 0
+                )
                 if own == own_stop and lowered:
                     seen[query] |= _LOWER_CASE
                 elif own == own_stop and not joined:

@@ -77,7 +77,9 @@ def normalise(targets: pa.Array, wiki: Wiki) -> pa.Array:
     if not wiki.capitalised:
         return titles
     first = pc.utf8_slice_codeunits(titles, 0, 1)
-    first = pc.if_else(pc.match_substring_regex(first, r"ß|\p{Georgian}"), first, pc.utf8_upper(first))
+    first = pc.if_else(
+        pc.match_substring_regex(first, r"ß|\p{Georgian}"), first, pc.utf8_upper(first)
+    )
     return pc.binary_join_element_wise(first, pc.utf8_slice_codeunits(titles, 1), "")
 
 

@@ -24,7 +24,9 @@ _TREATMENTS = {
     "source style syntaxhighlight templatedata timeline",
     pairing.LITERAL: "nowiki pre",
 }
-_TAGS = [(pairing.tag_number(tag), how) for how, tags in _TREATMENTS.items() for tag in tags.split()]
+_TAGS = [
+    (pairing.tag_number(tag), how) for how, tags in _TREATMENTS.items() for tag in tags.split()
+]
 _TAG_NUMBERS, _TAG_TREATMENTS = map(frozen, np.array(_TAGS).T)
 
 _ENTITY = re.compile(rb"&#?\w{1,32};")
@@ -54,7 +56,9 @@ def parse(wikitexts: pa.Array, wiki: Wiki) -> Parsed:
     kind = titles.classify(written.dictionary, title, wiki)[which]
     piped = end - middle > 3
     # Links to other languages, and to categories under a name that the header does not give.
-    prefixed = matches(written.dictionary, r"^[\pL-]+:[^ _]")[which] & _alone(bounds, data, start, end)
+    prefixed = matches(written.dictionary, r"^[\pL-]+:[^ _]")[which] & _alone(
+        bounds, data, start, end
+    )
     language = matches(written.dictionary, r"^[a-z]{2,3}(-[a-z-]+)?:")[which]
     kind[prefixed | (language & ~piped)] = UNSEEN
 
@@ -69,7 +73,9 @@ def parse(wikitexts: pa.Array, wiki: Wiki) -> Parsed:
     marked, shown, leading = rendering.render(bounds, data, skip, put)
     cleaned = _HOLLOW.sub(rb"\1", _SWITCH.sub(b"", marked.tobytes()))
     cleaned = _ENTITY.sub(lambda match: _character(match[0]), cleaned)
-    offsets, text, found = rendering.tidy(np.frombuffer(cleaned, np.uint8), len(wikitexts), len(shown))
+    offsets, text, found = rendering.tidy(
+        np.frombuffer(cleaned, np.uint8), len(wikitexts), len(shown)
+    )
     spans, leads = np.zeros((len(start), 4), np.int64), np.zeros(len(start), bool)
     position = np.searchsorted(start, shown)
     spans[position], leads[position] = found, leading

@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from ned_ops.lake.files import Tables
+from ned_ops.lake.files import File, Tables, files_of
 from ned_ops.lake.releases import Release
 from ned_ops.lake.storage import Storage
 
@@ -19,6 +19,7 @@ class Wikipedia(msgspec.Struct, kw_only=True):
     sources: str  # a digest of the dumps' files and of the code that read them
     dumps: list[str]
     wikis: list[Any]  # each a `gold.titles.Wiki`
+    forgotten: str  # a digest of the forgotten items that it is free of
     release: int  # whose crawls its `gold` and `scores` are of
     tables: Tables
     counts: dict[str, int]
@@ -28,16 +29,14 @@ def load_wikipedia(storage: Storage) -> Wikipedia | None:
     return storage.load(PATH, Wikipedia)
 
 
-def latest_gold(storage: Storage, release: Release) -> Release | Wikipedia:
-    """Whichever has the newer `gold` table and scores for this release."""
+def gold_tables(storage: Storage, release: Release) -> Tables:
+    """A release's gold and scores: its own, unless a gold job has made newer ones for it."""
     wikipedia = load_wikipedia(storage)
-    return wikipedia if wikipedia and wikipedia.release == release.number else release
+    if wikipedia and wikipedia.release == release.number:
+        return release.tables | wikipedia.tables
+    return release.tables
 
 
-def score_files(storage: Storage, release: Release) -> Tables:
-    """The scores of all releases up to this one, with those that a gold job has added since."""
-    files = [
-        *release.tables.get("scores", []),
-        *latest_gold(storage, release).tables.get("scores", []),
-    ]
-    return {"scores": list(dict.fromkeys(files))}
+def gold_files(storage: Storage) -> list[File]:
+    wikipedia = load_wikipedia(storage)
+    return files_of(wikipedia.tables) if wikipedia else []

@@ -5,7 +5,9 @@ from typing import Any
 
 import msgspec
 
+from ned_ops.errors import UsageError
 from ned_ops.lake.jobs import Change
+from ned_ops.lake.releases import current_number
 from ned_ops.lake.storage import Storage
 
 
@@ -35,3 +37,24 @@ def load_holds(storage: Storage) -> list[Hold]:
 
 def save_hold(storage: Storage, hold: Hold) -> None:
     storage.put(hold_path(hold.id), hold)
+
+
+def approve_hold(storage: Storage, hold_id: str | None, author: str, reason: str) -> Hold:
+    """Only a hold on the current release can be approved: the others were compared with another."""
+    current, holds = current_number(storage), load_holds(storage)
+    waiting = [hold for hold in holds if hold.parent == current]
+    chosen = [hold for hold in waiting if hold_id in (None, hold.id)]
+    if not waiting:
+        advice = " A release has been published since the last was stopped: run that again."
+        raise UsageError("No release is waiting for approval." + advice * bool(holds))
+    if len(chosen) != 1:
+        choices = "; ".join(f"{hold.id} ({_describe(hold)})" for hold in waiting)
+        raise UsageError(f"Say which release to approve: {choices}.")
+    hold = msgspec.structs.replace(chosen[0], approved_by=author, reason=reason)
+    save_hold(storage, hold)
+    return hold
+
+
+def _describe(hold: Hold) -> str:
+    what = ", ".join(f"adds {crawl.id}" for crawl in hold.change.add) or "rebuilds"
+    return f"{what} with {hold.settings['method']}, stopped {hold.stopped:%Y-%m-%d %H:%M:%S} UTC"

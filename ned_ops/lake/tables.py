@@ -5,8 +5,11 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from ned_ops.document import DOCUMENTS, REJECTS
+from ned_ops.experiments import tables as experiments
 from ned_ops.features.signatures import CONTEXTS, SIGNATURES
 from ned_ops.features.statistics import STATISTICS
+from ned_ops.gold import tables as gold
+from ned_ops.metrics import tables as metrics
 from ned_ops.names.casing import CASING
 from ned_ops.names.mentions import MENTIONS
 from ned_ops.pages.boilerplate import PARAGRAPHS
@@ -72,5 +75,8 @@ TABLES = {
             "lineage",
             _columns(_keys("release", "entity", "successor", "mentions"), {"event": pa.string()}),
         ),
+        # The gold standard, scores and experiments.
+        *(Table(*table) for table in (gold.LASTING | metrics.STORED).items()),
+        *(Table(*table, scratch=True) for table in (gold.PASSING | experiments.PASSING).items()),
     )
 }

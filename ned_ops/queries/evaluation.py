@@ -7,9 +7,12 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ned_ops.errors import InputError, UsageError
 from ned_ops.lake.database import Database
 from ned_ops.lake.files import Tables
+from ned_ops.lake.gold import gold_tables
 from ned_ops.lake.parquet import read_parquet
+from ned_ops.lake.releases import Release
 from ned_ops.lake.storage import Storage
 from ned_ops.metrics.evaluate import Scores, score
 from ned_ops.metrics.mistakes import worst_names
@@ -55,6 +58,11 @@ class Trial:
     def assignments(self) -> pa.Table:
         return self._database.table("evaluate/assignments")
 
+    @property
+    def found(self) -> pa.Table:
+        """The gold rows whose mentions the release has."""
+        return self._database.table("evaluate/found")
+
     @cached_property
     def scopes(self) -> dict[str, Scores]:
         """Those that have any gold, and `found` only where it differs."""
@@ -63,7 +71,7 @@ class Trial:
         scopes = {"covered": score(self.assignments, self.covered)}
         summary = scopes["covered"].summary
         if 0 < summary["missing"] < summary["mentions"]:
-            scopes["found"] = score(self.assignments, self._database.table("evaluate/found"))
+            scopes["found"] = score(self.assignments, self.found)
         return scopes
 
     def rows(self, gold: str) -> list[dict[str, Any]]:
@@ -75,16 +83,15 @@ class Trial:
 
 
 def gold_sets(storage: Storage, tables: Tables, files: Sequence[str]) -> dict[str, pa.Table]:
-    """The lake's gold on Wikipedia's pages and on the crawls', and the user's own."""
+    """The user's own gold, then the lake's on the crawls' pages and on Wikipedia's."""
     from ned_ops.readers.gold import read_gold
 
-    sets = {
+    sets = {"files": read_gold(files)} if files else {}
+    sets |= {
         source: read_parquet(storage, file, _COLUMNS, [("source", "=", source)])
         for file in tables.get("gold", [])
-        for source in ("wikipedia", "crawl")
+        for source in ("crawl", "wikipedia")
     }
-    if files:
-        sets["files"] = read_gold(files)
     return {name: gold for name, gold in sets.items() if len(gold)}
 
 
@@ -96,25 +103,32 @@ def by_source(gold: pa.Table) -> dict[str, pa.Table]:
     return {"wikipedia": gold.filter(wikipedia), "crawl": gold.filter(pc.invert(wikipedia))}
 
 
-def evaluate(
-    storage: Storage, tables: Tables, sets: dict[str, pa.Table], headline: pa.Table | None
-) -> Evaluation | None:
-    """The summary is of all of `headline`, or else of the first set that the release covers."""
+def evaluate(storage: Storage, release: Release, files: Sequence[str]) -> Evaluation:
+    """The summary is of all the gold in the files. Without files, it is of what the release covers
+    of the first of its gold sets: the user's own, the crawls', Wikipedia's."""
+    given = gold_sets(storage, {}, files).get("files")
+    own = release.settings.get("evaluate", {}).get("gold", ())
+    sets = by_source(given) if given else gold_sets(storage, gold_tables(storage, release), own)
+    if not sets:
+        raise UsageError("There is no gold. Give --gold FILE, or run `ned-ops gold` first.")
     parts: list[dict[str, Any]] = []
     chosen: tuple[Scores, float] | None = None
     for name, gold in sets.items():
         with Database(storage) as database:
-            trial = Trial(database, tables, gold)
+            trial = Trial(database, release.all_tables(), gold)
             parts += trial.rows(name)
-            if trial.scopes and (headline is None or len(trial.covered) == len(headline)):
+            if trial.scopes and (given is None or len(trial.covered) == len(given)):
                 chosen = chosen or (trial.scopes["covered"], trial.coverage)
-    if chosen is None and headline is not None:
+            del trial  # and its assignments
+    if given and not chosen:
         with Database(storage) as database:
-            trial = Trial(database, tables, headline)
-            chosen = score(trial.assignments, headline), trial.coverage
-    if chosen is None:
-        return None
+            trial = Trial(database, release.all_tables(), given)
+            chosen = score(trial.assignments, given), trial.coverage
+    if not chosen:
+        raise InputError(
+            "The gold has no document of this lake, so nothing can be scored. Add a crawl that "
+            "links to Wikipedia, or the dump itself with `ned-ops run`."
+        )
     scores, coverage = chosen
-    return Evaluation(
-        scores.summary | {"coverage": coverage}, scores.names, worst_names(scores), parts
-    )
+    summary = scores.summary | {"coverage": coverage}
+    return Evaluation(summary, scores.names, worst_names(scores), parts)

@@ -8,6 +8,7 @@ import msgspec
 
 from ned_ops.lake.database import Database
 from ned_ops.lake.gold import Wikipedia
+from ned_ops.lake.jobs import Job
 from ned_ops.lake.storage import Storage
 
 STEPS = {"neighbours": "expand", "mentioning": "expand", "one_seed": "filter", "kept": "filter"}
@@ -26,9 +27,7 @@ class GoldReport(msgspec.Struct, kw_only=True):
     warnings: list[str]
 
 
-def report(
-    storage: Storage, wikipedia: Wikipedia, crawls: list[str], warnings: list[str]
-) -> GoldReport:
+def report(storage: Storage, wikipedia: Wikipedia, job: Job) -> GoldReport:
     from ned_ops.lake.parquet import read_parquet
 
     counts = {name.removeprefix("gold: "): count for name, count in wikipedia.counts.items()}
@@ -54,15 +53,15 @@ def report(
                 what: counts.get(f"{crawl}: {what}", 0)
                 for what in ("documents", "links", "links to the wiki")
             }
-            for crawl in crawls
+            for crawl in job.crawls
         ],
         steps=steps,
         entropy=[
             {"entropy": label, "names": count, "share": round(count / max(sum(names), 1), 4)}
             for label, count in zip(ENTROPY_CLASSES, names, strict=True)
         ],
-        scores=[row for table in scored for row in table.to_pylist() if "gold" in wikipedia.tables],
-        warnings=warnings,
+        scores=[row for table in scored for row in table.to_pylist() if row["scored"] >= job.began],
+        warnings=job.warnings,
     )
 
 

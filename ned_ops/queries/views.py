@@ -5,12 +5,14 @@ import msgspec
 from ned_ops.errors import LakeError
 from ned_ops.lake.corrections import load_log
 from ned_ops.lake.database import Database
+from ned_ops.lake.gold import gold_tables
 from ned_ops.lake.releases import Release
 from ned_ops.lake.storage import Storage
 from ned_ops.quality.results import load_results
 from ned_ops.queries.status import crawl_rows
 
 LOGS = ("gates", "corrections")  # they belong to the lake, not to any release
+GOLD = ("gold", "scores", "name_scores", "confusion")
 TABLES = (
     "assignments",
     "mentions",
@@ -20,6 +22,7 @@ TABLES = (
     "crawls",
     "lineage",
     "redirects",
+    *GOLD,
     *LOGS,
 )
 
@@ -41,6 +44,13 @@ def open_release(storage: Storage, release: Release) -> Database:
     database.view_table("rejects", release.all_tables())
     database.run("views/release")
     return database
+
+
+def show_gold(database: Database, release: Release) -> None:
+    tables = gold_tables(database.storage, release)
+    for name in GOLD:
+        database.view_table(name, tables, "stored_scores" if name == "scores" else name)
+    database.run("evaluate/views")
 
 
 def show_logs(database: Database) -> None:

@@ -8,7 +8,7 @@ import pyarrow as pa
 from ned_ops.errors import InputError
 from ned_ops.lake.database import Database
 from ned_ops.lake.files import Tables, count_rows, digest
-from ned_ops.lake.gold import score_files
+from ned_ops.lake.gold import gold_tables
 from ned_ops.lake.holds import Hold, load_hold, save_hold
 from ned_ops.lake.jobs import Unit
 from ned_ops.lake.releases import Crawl
@@ -16,7 +16,8 @@ from ned_ops.readers.files import find_files
 from ned_ops.settings import Settings
 from ned_ops.stages.identify import deltas
 from ned_ops.stages.scope import Scope
-from ned_ops.stages.stage import Run, Stage, show_counts
+from ned_ops.stages.scrub import forgetter
+from ned_ops.stages.stage import Run, Stage, show_counts, some
 
 if TYPE_CHECKING:
     from ned_ops.lake.output import Output
@@ -39,9 +40,12 @@ class Evaluate(Stage):
     def identity(self, settings: Settings) -> object:
         return settings.evaluate.tolerance
 
+    def inputs(self, run: Run) -> object:
+        return super().inputs(run), run.job.forgotten
+
     def plan(self, run: Run) -> list[Unit]:
         job, own = run.job, _own_gold(run)
-        job.tables |= score_files(run.storage, run.parent)
+        job.tables |= some(gold_tables(run.storage, run.parent), "scores")
         if not (own or count_rows(job.tables.get("gold", []))) or not job.crawls:
             job.warnings += [NO_GOLD] * bool(_is_resolve(run) and job.crawls)
             return []
@@ -69,10 +73,10 @@ class Evaluate(Stage):
                     its_rows[0] |= {"worse": worse, **(unit.spec["approval"] if worse else {})}
                     out.counts["worse scores"] += worse
                 if scores := trial.scopes.get("covered"):
-                    out.write("name_scores", _labelled(scores.names, number, name))
-                    out.write("confusion", _labelled(scores.confusion, number, name))
+                    out.write("name_scores", _labelled(run, scores.names, number, name))
+                    out.write("confusion", _labelled(run, scores.confusion, number, name))
                 rows += its_rows
-        for file in run.job.tables["scores"]:
+        for file in run.job.tables.get("scores", []):
             out.adopt("scores", file)
         stamp = {"release": number, "scored": datetime.now(UTC)}
         out.write("scores", pa.Table.from_pylist([row | stamp for row in rows], STORED["scores"]))
@@ -107,8 +111,12 @@ def _is_resolve(run: Run) -> bool:
 
 
 def _guards(run: Run) -> bool:
-    """Whoever rolls back has already chosen that release over the current one."""
-    return _is_resolve(run) and run.job.gates_bind and Scope(run).request.change.rollback is None
+    """New crawls and new groupings. A rollback, a removal or a correction is a person's choice."""
+    if not (_is_resolve(run) and run.job.gates_bind):
+        return False
+    request = Scope(run).request
+    regrouped = request.change.rebuild or request.stamp != run.parent.stamp
+    return request.change.rollback is None and (bool(request.change.add) or regrouped)
 
 
 def _own_gold(run: Run) -> list[Any]:
@@ -146,6 +154,11 @@ def _change(run: Run, trial: "Trial") -> "Change | None":
         return compare(score(before.assignments, shared), after)
 
 
-def _labelled(table: pa.Table, release: int, gold: str) -> pa.Table:
+def _labelled(run: Run, table: pa.Table, release: int, gold: str) -> pa.Table:
+    """Ready to store. The user's own gold may still hold what the lake has forgotten."""
+    if run.job.forgotten:
+        forgotten = forgetter(run.storage, run.job.forgotten)
+        for column in {"name", "entity"} & set(table.column_names):
+            table = table.filter(~forgotten.tainted(table[column]))
     table = table.append_column("release", pa.repeat(release, len(table)))
     return table.append_column("gold", pa.repeat(gold, len(table)))

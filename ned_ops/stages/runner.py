@@ -67,7 +67,7 @@ def conclude(run: Run, stage: Stage) -> None:
         stage.finish(run, crawl)
         if stage.suites:
             _gate(run, stage, crawl)
-    job.receipts += [unit.key for unit in job.units if not unit.crawl]
+    job.receipts += [unit.key for unit in job.units if not (unit.crawl or stage.keeps_receipts)]
     job.done.append(stage.name)
     job.stage, job.units = None, []
 

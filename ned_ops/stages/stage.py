@@ -45,6 +45,7 @@ class Stage(ABC):
     sharded: ClassVar[bool] = False  # whether the `shards` setting counts those tasks
     suites: ClassVar[tuple[str, ...]] = ()  # tables to check, each by expectations/<table>.json
     groups: ClassVar[bool] = True  # whether a change to it can change the entities
+    keeps_receipts: ClassVar[bool] = False  # so that later jobs can use its units too
 
     def identity(self, settings: Settings) -> object:
         """The settings that the stage reads and the digest of any model, as JSON values."""

@@ -18,6 +18,7 @@ from ned_ops.lake.releases import current_release
 from ned_ops.lake.storage import Storage
 from ned_ops.quality.results import load_results, save_result
 from ned_ops.queries.lookup import name_key
+from ned_ops.stages.gold.scrub import clear_gold
 from ned_ops.stages.scrub import forgetter
 
 
@@ -51,6 +52,7 @@ def clear_logs(storage: Storage) -> None:
     if not (items := load_items(storage)):
         return
     _clear_corrections(storage, forgetter(storage, items))
+    clear_gold(storage)
     latest = max(item.made for item in items)
     for result in load_results(storage):
         # Sample rows are clipped, so there is no telling for sure whose they are.

@@ -9,6 +9,7 @@ import msgspec
 
 from ned_ops.lake.files import Tables, files_of
 from ned_ops.lake.forgotten import load_items, stamp_of
+from ned_ops.lake.gold import gold_files
 from ned_ops.lake.jobs import Job
 from ned_ops.lake.receipts import Receipt, receipt_path
 from ned_ops.lake.releases import Crawl, Release, load_release, release_numbers, release_path
@@ -54,6 +55,7 @@ def vacuum(storage: Storage, retention: Retention, dry_run: bool = False) -> Vac
             needed |= paths
         else:
             dead.append(entry)
+    needed.update(file.path for file in gold_files(storage))
     for job in jobs:
         needed.update(_needs(storage, job))
 
@@ -130,7 +132,8 @@ def _may_hold(release: Release, current: Release, forgotten: str) -> bool:
     def is_clean(crawl: Crawl) -> bool:
         now = current.crawls.get(crawl.id)
         unchanged = now and now.forgotten == forgotten and now.tables == crawl.tables
-        return crawl.forgotten == forgotten or bool(unchanged)
+        has_gold = {"seeds", "name_scores"} & release.tables.keys()  # with names of its own
+        return crawl.forgotten == forgotten or bool(unchanged and not has_gold)
 
     return not all(map(is_clean, release.crawls.values()))
 

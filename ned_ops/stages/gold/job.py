@@ -8,6 +8,7 @@ import msgspec
 
 from ned_ops.errors import InputError, UsageError
 from ned_ops.lake.files import damage, digest, files_of
+from ned_ops.lake.forgotten import load_items, stamp_of
 from ned_ops.lake.gold import PATH, Wikipedia, load_wikipedia
 from ned_ops.lake.jobs import Job
 from ned_ops.lake.releases import current_release
@@ -19,6 +20,7 @@ from ned_ops.settings import Settings
 from ned_ops.stages.cleanup import close_job
 from ned_ops.stages.gold.expand import FROM_THE_DUMP, Expand
 from ned_ops.stages.gold.pages import Pages
+from ned_ops.stages.gold.scrub import clear_gold
 from ned_ops.stages.gold.seeds import Seeds
 from ned_ops.stages.stage import Run, some
 
@@ -28,6 +30,7 @@ def begin_gold(storage: Storage, settings: Settings, dumps: Sequence[str] = ()) 
     user_suites(settings.gates)
     found = map(_describe, find_files(dumps or settings.gold.dumps, settings.read))
     files = [file for file in found if file]
+    clear_gold(storage)
     known = load_wikipedia(storage)
     if not files and (dumps or settings.gold.dumps):
         raise InputError(
@@ -58,6 +61,7 @@ def begin_gold(storage: Storage, settings: Settings, dumps: Sequence[str] = ()) 
         settings=settings.model_dump(mode="json"),
         crawls=release.crawls,
         request=msgspec.to_builtins(request | {"unread": [] if intact else files}),
+        forgotten=load_items(storage),
         parent=release.number,
     )
     return Run(storage, job)
@@ -80,6 +84,7 @@ def finish_gold(run: Run) -> Wikipedia:
         sources=job.request["sources"],
         dumps=job.request["dumps"],
         wikis=job.request["wikis"],
+        forgotten=stamp_of(job.forgotten),
         release=job.parent,
         tables={
             n: fs for n, fs in job.tables.items() if fs and not fs[0].path.startswith("scratch/")

@@ -1,0 +1,1 @@
+"""Experiments on methods, settings and samples, and their report. No I/O."""

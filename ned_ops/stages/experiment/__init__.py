@@ -1,0 +1,1 @@
+"""The stages of an experiment. They read a release, and never write one."""

@@ -31,7 +31,7 @@ PIECE = 100_000  # characters; spaCy needs a gigabyte for each 100,000
 
 
 def web_pages(data: Path) -> Iterator[tuple[str, str]]:
-    """The URL and HTML of each page. Those that came without a URL get one on a site of their own."""
+    """The URL and HTML of each page. One that came without a URL gets a site of its own."""
     path = data / "benchmarks" / "web-people" / "documents.jsonl.zst"
     for page in map(json.loads, pa.input_stream(str(path)).read().splitlines()):
         yield page.get("url") or f"http://{page['id']}.example/", page.get("html") or ""
@@ -99,13 +99,12 @@ def main() -> None:
     theirs = scale * sum(t[0] for t in times) / cores, scale * sum(t[1] for t in times)
     print(f"{len(texts):,} pages, {sum(map(len, texts)) / 1e6:.1f}M characters, {cores} cores")
     print(f"{'':44} seconds  CPU seconds")
-    print(f"{'ned-ops run, WARC to entities':44} {ours[0]:7.1f} {ours[1]:12.1f}")
-    print(
-        f"{f'spaCy NER alone, timed on {1 / scale:.0%} of the text':44} {theirs[0]:7.1f} {theirs[1]:12.1f}"
-    )
-    print(
-        f"{f'times as fast (target {TARGET})':44} {theirs[0] / ours[0]:7.1f} {theirs[1] / ours[1]:12.1f}"
-    )
+    for label, (clock, cpu) in {
+        "ned-ops run, WARC to entities": ours,
+        f"spaCy NER alone, timed on {1 / scale:.0%} of the text": theirs,
+        f"times as fast (target {TARGET})": (theirs[0] / ours[0], theirs[1] / ours[1]),
+    }.items():
+        print(f"{label:44} {clock:7.1f} {cpu:12.1f}")
 
 
 if __name__ == "__main__":

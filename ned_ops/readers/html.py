@@ -2,62 +2,40 @@
 
 import re
 import unicodedata
-from collections import defaultdict
-from functools import lru_cache
 from typing import NamedTuple
 
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode, create_tag
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from ned_ops.document import Document, RecordError
-from ned_ops.pages.query import query_pattern
 from ned_ops.readers.dates import date_or_none
+from ned_ops.readers.elements import Elements, tag_ids
 from ned_ops.readers.language import detect_language, standard_language
+from ned_ops.readers.navigation import navigation
 from ned_ops.readers.nesting import nests_deeper
 from ned_ops.readers.urls import absolute_links, join_url
 from ned_ops.settings.read import ReadSettings
 
-
-def _ids(tags: str) -> frozenset[int]:
-    """One walk that sorts elements by these is far quicker than a selector for each."""
-    return frozenset(create_tag(tag).tag_id for tag in tags.split())
-
-
-_NOT_TEXT = _ids(
+_NOT_TEXT = tag_ids(
     "script style template svg iframe noembed title textarea select datalist button audio video "
-    "canvas rt rp"
+    "canvas rt rp noframes"
 )
-_BLOCKS = _ids(
+_BLOCKS = tag_ids(
     "p div li td th tr h1 h2 h3 h4 h5 h6 dt dd ul ol dl table caption blockquote pre address "
     "article section header footer main nav aside figure figcaption form fieldset legend details "
     "summary center menu dir dialog noscript xmp listing plaintext marquee"
 )
-_BREAKS = _ids("br hr")
-_SPACED = _ids("img input sup")
-_PREFORMATTED = _ids("pre xmp listing plaintext")
-_FOR_FRAMELESS = _ids("noframes")
-_NAVIGATION = _ids("nav footer aside noscript dialog")
-_MAY_BE_LABELLED = _ids("div ul ol dl table td tr p span section header form")
-
-_NAVIGATION_ROLES = frozenset(
-    ("navigation", "contentinfo", "banner", "search", "menu", "menubar", "complementary", "dialog")
-)
-_NAVIGATION_LABEL = re.compile(
-    r"(?<![a-z])(top|main|left|right|side|sub|site|global|page|bottom)?"
-    r"(nav|navbar|navbox|navigation|menu|menubar|footer|breadcrumbs?|sidebar|"
-    r"(cookie|consent)[-_]?(banner|notice|bar|consent)|editsection|skip[-_]?links?)(?![a-z])"
-)
+_BREAKS = tag_ids("br hr")
+_SPACED = tag_ids("img input sup")
+_PREFORMATTED = tag_ids("pre xmp listing plaintext")
 _DATES = (
     "meta[property='article:modified_time'],meta[property='article:published_time'],"
     "meta[itemprop=datePublished],meta[name=date i],meta[name='dc.date' i]"
 )
-_MOST_NAVIGATION = 0.5  # an element with more of a page's text may be content, however marked
 _LONGEST_TITLE = 1000
 _BREAK = "\0"  # the parser lets none of the page's own through
 _INVISIBLE = re.compile("[\x01-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u2060\ufeff]")
 _TITLE = re.compile(r"<title\b[^<>]*>[^<]*", re.IGNORECASE)
 _TITLE_END = re.compile("</title", re.IGNORECASE)
-
-_Elements = defaultdict[int, list[LexborNode]]  # by tag id
 
 
 class _Head(NamedTuple):
@@ -83,13 +61,14 @@ def fill_from_html(document: Document, html: str, settings: ReadSettings) -> Non
     if document.id and not document.url and head.url:
         document.url = next(iter(absolute_links(None, [head.url])), None)
     if body := tree.body or _frameless_body(tree, settings):
-        elements: _Elements = defaultdict(list)
-        for node in body.traverse():
-            elements[node.tag_id].append(node)
-        _remove(_having(elements, _NOT_TEXT | _FOR_FRAMELESS))
+        elements = Elements(body)
+        _remove(elements.having(_NOT_TEXT))
         _remove(body.css("annotation,[hidden]:not(body,[hidden=until-found])"))
         if not settings.keep_navigation:
-            _remove(_navigation(body, elements, document.query))
+            for node in navigation(body, elements, document.query):
+                if node.parent:
+                    node.insert_before(_BREAK if node.tag_id in _BLOCKS else " ")
+                    node.decompose(recursive=False)
         anchors = body.css("a[href]")
         if not document.links:
             base = join_url(document.url, head.base) if head.base else document.url or head.url
@@ -123,53 +102,14 @@ def _frameless_body(tree: LexborHTMLParser, settings: ReadSettings) -> LexborNod
     return LexborHTMLParser(html).body
 
 
-def _having(elements: _Elements, tags: frozenset[int]) -> list[LexborNode]:
-    return [node for tag, nodes in elements.items() if tag in tags for node in nodes]
-
-
 def _remove(nodes: list[LexborNode]) -> None:
     for node in nodes:
         node.decompose(recursive=False)  # only unlinks, so the nodes within stay valid
 
 
-@lru_cache(maxsize=1 << 14)
-def _says_navigation(label: str) -> bool:
-    return bool(_NAVIGATION_LABEL.search(label.lower()))
-
-
-def _navigation(body: LexborNode, elements: _Elements, query: str | None) -> list[LexborNode]:
-    """Elements marked as navigation, except those that hold the page or name its query."""
-    marked = _having(elements, _NAVIGATION)
-    for node in body.css("[class],[id],[role]"):
-        if node.tag_id in _MAY_BE_LABELLED:
-            get = node.attrs.sget
-            label = f"{get('class')} {get('id')}"[:200]
-            if _says_navigation(label) or get("role") in _NAVIGATION_ROLES:
-                marked.append(node)
-    if not marked:
-        return []
-    most, name = len(_words(body)) * _MOST_NAVIGATION, query_pattern(query)
-    chosen = []
-    for node in marked:
-        text = _words(node)
-        if name and name.search(text):
-            continue
-        # A wrapper called "has-sidebar", or a <nav> that was never closed, is mostly not links.
-        if len(text) > most and len(text) > 2 * sum(len(_words(a)) for a in node.css("a")):
-            continue
-        if not node.css_first("main,article h1") and node.parent:
-            node.insert_before(_BREAK if node.tag_id in _BLOCKS else " ")
-            chosen.append(node)
-    return chosen
-
-
-def _words(node: LexborNode) -> str:
-    return node.text(separator=" ", strip=True, skip_empty=True)
-
-
-def _paragraphs(body: LexborNode, elements: _Elements, anchors: list[LexborNode]) -> str:
+def _paragraphs(body: LexborNode, elements: Elements, anchors: list[LexborNode]) -> str:
     """The text, with a line for each paragraph, list item and table cell."""
-    for preformatted in _having(elements, _PREFORMATTED):
+    for preformatted in elements.having(_PREFORMATTED):
         for node in list(preformatted.traverse(include_text=True)):
             if "\n" in (text := node.text_content or ""):
                 node.replace_with(text.replace("\n", _BREAK))
@@ -177,7 +117,7 @@ def _paragraphs(body: LexborNode, elements: _Elements, anchors: list[LexborNode]
         if (following := node.next) and following.tag_id == node.tag_id:
             node.insert_after(" ")
     for tags, mark in ((_SPACED, " "), (_BREAKS | _BLOCKS, _BREAK)):
-        for node in _having(elements, tags):
+        for node in elements.having(tags):
             if node.parent:
                 node.insert_before(mark)
                 node.insert_after(mark)

@@ -108,7 +108,8 @@ def test_weps_pages_meet_their_keys(tmp_path, page, description, key):
         save(tmp_path / "web_pages" / page.format(rank), content)
     results = '<corpus search_string="Ana Ruiz"><doc rank="0" title="A > B & C" url="http://a.example/?a&amp;b"/>'
     save(tmp_path / description, results)
-    entities = '<entity id="0"><doc rank="0"/><doc rank="1"/></entity><entity id="1"><doc rank="1"/></entity>'
+    entities = '<entity id="0"><doc rank="0"/><doc rank="1"/></entity>'
+    entities += '<entity id="1"><doc rank="1"/></entity>'
     key = save(tmp_path / "keys" / key, f'<c>{entities}<discarded><doc rank="2"/></discarded></c>')
     outcome = read(tmp_path / "web_pages")
     assert outcome.column("query") == ["Ana Ruiz"] * 3

@@ -58,6 +58,7 @@ def test_a_canonical_address_never_becomes_an_id():
     [
         "<nav><ul><li><a href=/>Acme Home</a></ul></nav>",
         "<footer>© Acme Media<nav>Jobs</nav></footer>",
+        "<table><tr><td><a href=/>Home</a> | <a href=a>Acme</a> | <a href=c>Contact us</a></table>",
         "<aside>Trending: Acme</aside>",
         "<div role=navigation>Acme</div>",
         "<div id=TopNav>Acme</div><td class='site-footer x'></td>",
@@ -79,6 +80,11 @@ def test_navigation_is_left_out(chrome):
 )
 def test_content_is_kept_whatever_it_is_marked_as(html):
     assert TEXT in page(html).text
+
+
+def test_a_list_of_links_is_content_unless_it_reads_as_a_menu():
+    people = "<ul><li><a href=a>Bo Lee</a><li><a href=b>Cy Roe</a><li><a href=/>Home</a></ul>"
+    assert page(people + BODY).text == f"Bo Lee\nCy Roe\nHome\n{TEXT}"
 
 
 def test_a_footer_that_names_the_query_is_evidence():

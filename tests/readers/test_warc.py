@@ -149,7 +149,7 @@ def test_a_file_compressed_as_a_whole_and_cut(archive):
     assert archive(whole).column("url") == URLS
     outcome = archive(whole[:-25])
     assert (outcome.column("url"), outcome.reasons()) == (URLS[:4], ["cut short"])
-    with pytest.raises(InputError, match="No documents in .* cut short"):
+    with pytest.raises(InputError, match=r"No documents in .* cut short"):
         archive(gzip.compress(FIVE[0])[:-30])
 
 

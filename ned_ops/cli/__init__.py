@@ -30,6 +30,7 @@ COMMANDS = {
     "vacuum": "upkeep",
     "verify": "upkeep",
     "settings": "settings",
+    "up": "up",
 }
 
 

@@ -1,0 +1,155 @@
+"""Turns a flow of `stages.flows` into Airflow tasks.
+
+    begin ─▶ read[] ─▶ after_read ─▶ extract[] ─▶ finish
+
+Each mapped stage is a mapped task. The one task between two of them gates the first, runs any
+unmapped stages and plans the second. XCom holds only the job's path and the ranges of its units.
+"""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from airflow.sdk import Asset, Context, TriggerRule, XComArg, get_current_context, task
+from airflow.sdk.exceptions import AirflowSkipException
+
+from ned_ops.errors import LakeError
+from ned_ops.lake.jobs import load_job
+from ned_ops.lake.releases import RaceLost, current_number
+from ned_ops.orchestration.storage import open_storage
+from ned_ops.progress import Progress, log
+from ned_ops.stages import runner
+from ned_ops.stages.cleanup import close_job
+from ned_ops.stages.flows import FLOWS, stage_named
+from ned_ops.stages.stage import Run, Stage
+from ned_ops.stages.steps import advance
+
+Begin = Callable[[Context], Run | None]
+Finish = Callable[[Run, Context], Any]
+
+_LONGEST_LABEL = 200  # Airflow stores 250 characters
+
+
+class Flow(NamedTuple):
+    first: XComArg
+    last: XComArg  # what `finish` returned
+
+
+def flow_tasks(
+    flow: str,
+    begin: Begin,
+    finish: Finish,
+    *,
+    last: str = "finish",
+    outlets: Sequence[Asset] = (),
+    races: bool = False,
+) -> Flow:
+    """Add a flow's tasks to the current DAG or task group.
+
+    `begin` opens the job, or gives None to skip everything. `finish` ends it, in the task named
+    `last`, once all gates have passed. A flow that `races` to publish skips its remaining tasks
+    as soon as another release overtakes it.
+    """
+
+    def step(job: dict[str, str] | None, is_last: bool) -> Any:
+        context = get_current_context()
+        run = _open(job) if job else begin(context)
+        if run is None:
+            raise AirflowSkipException("There is nothing to do.")
+        with _unless_overtaken(run, races and job is not None, close=True):
+            path, stage, tasks = advance(run, Progress())
+            if is_last:
+                for warning in run.job.warnings:
+                    log.warning("%s", warning)
+                return finish(run, context)
+        context["ti"].xcom_push("job", {"lake": run.storage.url, "path": path})
+        log.info("%s has %d units", stage, len(run.job.units))
+        return [
+            {"label": label[:_LONGEST_LABEL], "first": first, "last": end}
+            for label, first, end in tasks
+            if not all(runner.is_done(run, unit) for unit in run.job.units[first:end])
+        ]
+
+    def work(job: dict[str, str], units: dict[str, Any]) -> None:
+        run = _open(job)
+        with _unless_overtaken(run, races, close=False):
+            stage = stage_named(flow, run.job.stage)
+            runner.work(run, stage, run.job.units[units["first"] : units["last"]])
+
+    steps: list[XComArg] = []
+    job, mapped = None, None
+    for done, unmapped, following in _stretches(FLOWS[flow]):
+        name = last if following is None else f"after_{done.name}" if done else "begin"
+        duties = [
+            f"{done.name} gate" if done else "begin",
+            *(stage.name for stage in unmapped),
+            *[last.replace("_", " ")] * (following is None),
+        ]
+        planned = task(
+            step,
+            task_id=name,
+            task_display_name=", ".join(duties),
+            doc_md="\n\n".join(map(_summary, unmapped)) or None,
+            # An empty map is skipped, but the step before it has succeeded. A failure is never.
+            trigger_rule=TriggerRule.NONE_FAILED_MIN_ONE_SUCCESS if done else "all_success",
+            outlets=[] if following else list(outlets),
+            show_return_value_in_logs=following is None,
+        )(job, following is None)
+        steps.append(planned)
+        if mapped:
+            mapped >> planned
+        if following:
+            job = planned["job"]
+            mapped = (
+                task(
+                    work,
+                    task_id=following.name,
+                    doc_md=_summary(following),
+                    map_index_template="{{ task.op_kwargs.units.label }}",
+                    show_return_value_in_logs=False,
+                )
+                .partial(job=job)
+                .expand(units=planned)
+            )
+    return Flow(steps[0], steps[-1])
+
+
+def _stretches(stages: Sequence[Stage]) -> Iterator[tuple[Stage | None, list[Stage], Stage | None]]:
+    """The unmapped stages between each mapped one and the next. None stands for either end."""
+    done: Stage | None = None
+    between: list[Stage] = []
+    for stage in stages:
+        if stage.mapped:
+            yield done, between, stage
+            done, between = stage, []
+        else:
+            between.append(stage)
+    yield done, between, None
+
+
+def _summary(stage: Stage) -> str:
+    return (sys.modules[type(stage).__module__].__doc__ or stage.name).partition("\n\n")[0]
+
+
+def _open(job: dict[str, str]) -> Run:
+    storage = open_storage(job["lake"])
+    return Run(storage, load_job(storage, job["path"]))
+
+
+@contextmanager
+def _unless_overtaken(run: Run, races: bool, close: bool) -> Iterator[None]:
+    def overtaken() -> bool:
+        return races and current_number(run.storage) != run.job.parent
+
+    try:
+        if overtaken():
+            raise RaceLost
+        yield
+    except (RaceLost, LakeError) as error:
+        # The winner of a race may also have cleared away files that both jobs shared.
+        if isinstance(error, LakeError) and not overtaken():
+            raise
+        if close:
+            close_job(run)
+        raise AirflowSkipException("Another release was published first.") from None

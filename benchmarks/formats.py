@@ -17,10 +17,10 @@ from ned_ops.readers.files import find_files
 from ned_ops.settings.read import ReadSettings
 
 CLIPPED = "chatnoir-resiliparse/clipped.warc.gz"
-# Markup, entities, scripts, control characters, and the marks of a wrong charset.
+# Markup, entities, scripts, control characters, and UTF-8 read as a legacy charset.
 UNCLEAN = re.compile(
     r"</?(html|body|div|script|span|td|p)\b[^<>]*>|&(amp|nbsp|lt|quot);|function\s*\(\w*\)\s*\{"
-    r"|[\x00-\x08\x0e-\x1f]|\ufffd|Ã[\x80-\xbf]|â€"
+    r"|[\x00-\x08\x0e-\x1f]|Ã[\x80-\xbf]|â€"
 )
 
 
@@ -39,13 +39,15 @@ def main() -> None:
     with (formats / "warc" / "pages.tsv").open(encoding="utf-8") as listing:
         least = {row["file"]: int(row["pages"]) for row in csv.DictReader(listing, delimiter="\t")}
     passed = True
-    print(f"{'archive':55} least pages skips rejects unclean")
+    print(f"{'archive':55} least pages skips rejects unclean with U+FFFD")
     for name, expected in least.items():
         documents, skips, rejects = read(formats / "warc" / name)
         pages = len(documents["doc_id"].unique())
-        unclean = sum(bool(UNCLEAN.search(text)) for text in documents["text"].to_pylist())
+        texts = documents["text"].to_pylist()
+        unclean = sum(bool(UNCLEAN.search(text)) for text in texts)
+        marked = sum("\ufffd" in text for text in texts)  # bytes that the declared charset lacks
         passed &= pages >= expected and not unclean
-        print(f"{name:55} {expected:5} {pages:5} {skips:5} {rejects:7} {unclean:7}")
+        print(f"{name:55} {expected:5} {pages:5} {skips:5} {rejects:7} {unclean:7} {marked:11}")
     try:
         read(formats / "warc" / CLIPPED)
         verdict = ""

@@ -20,10 +20,11 @@ _NOT_TEXT = tag_ids(
     "canvas rt rp noframes"
 )
 _BLOCKS = tag_ids(
-    "p div li td th tr h1 h2 h3 h4 h5 h6 dt dd ul ol dl table caption blockquote pre address "
+    "p div li td th h1 h2 h3 h4 h5 h6 dt dd ul ol dl table caption blockquote pre address "
     "article section header footer main nav aside figure figcaption form fieldset legend details "
     "summary center menu dir dialog noscript xmp listing plaintext marquee"
 )
+_CELLS = tag_ids("td th")
 _BREAKS = tag_ids("br hr")
 _SPACED = tag_ids("img input sup")
 _PREFORMATTED = tag_ids("pre xmp listing plaintext")
@@ -120,7 +121,9 @@ def _paragraphs(body: LexborNode, elements: Elements, anchors: list[LexborNode])
         for node in elements.having(tags):
             if node.parent:
                 node.insert_before(mark)
-                node.insert_after(mark)
+    for node in elements.having(_BLOCKS - _CELLS):  # a cell ends with the next, or with its table
+        if node.parent:
+            node.insert_after(_BREAK)
     return "\n".join(filter(None, map(str.strip, _tidy(body.text()).split(_BREAK))))
 
 

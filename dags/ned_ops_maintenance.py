@@ -32,7 +32,7 @@ with DAG(
         "days": Param(30, "Also keep releases this young.", title="Days", type="number", minimum=0),
         "job_hours": Param(
             48,
-            "A job that is still for longer is dead.",
+            "A job idle for longer is dead.",
             title="Job hours",
             type="number",
             minimum=0,

@@ -12,7 +12,7 @@ skipped: `scrub` and `extract` have some only after something was forgotten, or 
 Each ingested crawl starts a run. Trigger one with no crawl to apply pending corrections, or tick
 **Rebuild** to cluster everything afresh. Entities keep their ids either way.
 
-If evaluation stops a release that you want, run `ned-ops approve`, which publishes it.
+If evaluation stops a release that you want, trigger a run and say why under **Approve**.
 """
 
 from airflow.sdk import DAG, AssetTriggeredTimetable, Param
@@ -26,7 +26,7 @@ with DAG(
     "ned_ops_resolve",
     description="Groups mentions into entities and publishes a release",
     doc_md=__doc__,
-    # A run for each crawl, so that a bad one holds up no other; in turn, as each builds on the last.
+    # A run for each crawl, so a bad one holds up no other; in turn, as each builds on the last.
     schedule=AssetTriggeredTimetable(assets=INGESTED, batch_asset_events=False),
     max_active_runs=1,
     is_paused_upon_creation=False,
@@ -35,6 +35,8 @@ with DAG(
         "rebuild": Param(False, "Cluster every crawl afresh.", title="Rebuild", type="boolean"),
         "lake": params.lake(),
         **params.settings(),
+        "approve": params.text("Approve", "Why to publish a release that evaluation stopped."),
+        "hold": params.text("Hold", "Which release to approve, if several are waiting."),
     },
     **dag_defaults(),
 ) as dag:

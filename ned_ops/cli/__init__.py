@@ -7,6 +7,7 @@ from importlib import import_module
 import click
 
 from ned_ops.errors import NedOpsError, UsageError
+from ned_ops.garbage import collect_garbage_rarely
 
 # Each command's module, which imports nothing slow until the command runs.
 COMMANDS = {
@@ -31,6 +32,7 @@ COMMANDS = {
     "verify": "upkeep",
     "settings": "settings",
     "up": "up",
+    "demo": "demo",
 }
 
 
@@ -61,3 +63,4 @@ class _Commands(click.Group):
 @click.version_option(package_name="ned-ops")
 def main() -> None:
     """Turn web crawls into entities."""
+    collect_garbage_rarely()

@@ -38,13 +38,12 @@ class RetryIfItCanHelp(RetryPolicy):
 def dag_defaults() -> dict[str, Any]:
     """Keyword arguments for `DAG`."""
     options = deployment()
-    notifies = (
-        load_notifier(options) is not None
-    )  # a wrong path shows now, not at the first failure
+    notifies = load_notifier(options) is not None  # a wrong path shows now, not at a failure
     for_tasks = {
         "owner": "ned-ops",
         "pool": options.pool,
         "queue": options.queue,
+        "weight_rule": "absolute",  # the oldest run goes first, not the one with most left to do
         "retries": options.retries,
         "retry_delay": timedelta(seconds=options.retry_seconds),
         "retry_policy": RetryIfItCanHelp(),

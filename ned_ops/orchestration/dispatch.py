@@ -68,9 +68,7 @@ def remember(orders: list[Order]) -> None:
 def _places() -> tuple[Storage, str]:
     params = get_current_context()["params"]
     if not params["inbox"]:
-        raise UsageError(
-            "No inbox is set. Give the run one, or set [ned_ops] inbox in airflow.cfg."
-        )
+        raise UsageError("No inbox is set. Give the run one, or set [ned_ops] inbox.")
     return open_storage(params["lake"]), params["inbox"]
 
 

@@ -96,7 +96,7 @@ def _arrival(fs: AbstractFileSystem, folder: str, wanted: Callable[[date], bool]
     try:
         crawl = check_id(name)
     except UsageError:
-        crawl = default_id([url])
+        crawl = default_id([f"inbox:///{name}"])  # the same wherever the inbox is
     return Arrival(crawl, url, dated, digest(files))
 
 

@@ -8,6 +8,7 @@ from airflow.sdk.exceptions import AirflowRescheduleException
 
 from ned_ops.errors import UsageError
 from ned_ops.orchestration.assets import INGESTED
+from ned_ops.orchestration.deployment import deployment
 from ned_ops.orchestration.params import overrides_of, settings_of
 from ned_ops.orchestration.storage import open_storage
 from ned_ops.progress import log
@@ -24,7 +25,8 @@ def begin(context: Context) -> Run:
 def hand_over(run: Run, context: Context) -> dict[str, Any]:
     if context["ti"].get_dag("ned_ops_resolve").is_paused:  # it would never hear of the crawl
         log.warning("ned_ops_resolve is paused. This crawl waits until it is not.")
-        raise AirflowRescheduleException(datetime.now(UTC) + timedelta(minutes=1))
+        delay = timedelta(seconds=deployment().retry_seconds)
+        raise AirflowRescheduleException(datetime.now(UTC) + delay)
     crawl = finish_ingest(run)
     context["outlet_events"][INGESTED].extra = {
         "lake": run.storage.url,

@@ -49,6 +49,10 @@ def date(description: str) -> Param:
     return Param(None, description, title="Date", type=["null", "string"], pattern=iso)
 
 
+def text(title: str, description: str) -> Param:
+    return Param(None, description, title=title, type=["null", "string"])
+
+
 def settings() -> dict[str, Param]:
     """`method` and `settings`, which `settings_of` reads."""
     return {

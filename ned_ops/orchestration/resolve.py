@@ -6,11 +6,14 @@ from typing import Any
 from airflow.sdk import Context, TriggerRule, get_current_context, task
 from airflow.sdk.exceptions import AirflowSkipException
 
+from ned_ops.lake.holds import approve_hold
 from ned_ops.lake.jobs import Change
-from ned_ops.orchestration.assets import INGESTED, RELEASE
+from ned_ops.orchestration.announce import announce
+from ned_ops.orchestration.assets import INGESTED
 from ned_ops.orchestration.params import overrides_of, settings_of
 from ned_ops.orchestration.storage import open_storage
 from ned_ops.orchestration.trigger import trigger
+from ned_ops.settings.model import OF_THE_MACHINE, load_settings
 from ned_ops.stages.ingest import ingested_crawl
 from ned_ops.stages.resolve import begin_resolve, inherited_settings, publish_release
 from ned_ops.stages.stage import Run
@@ -19,6 +22,11 @@ from ned_ops.stages.stage import Run
 def begin(context: Context) -> Run | None:
     request = _request(context)
     storage = open_storage(request["lake"])
+    if request["approve"]:
+        author = context["dag_run"].triggering_user_name or "airflow"
+        held = approve_hold(storage, request["hold"], author, request["approve"])
+        kept = {name: value for name, value in held.settings.items() if name not in OF_THE_MACHINE}
+        return begin_resolve(storage, load_settings(overrides=kept), held.change)
     crawls = [ingested_crawl(storage, request["crawl"])] if request["crawl"] else []
     change = Change(add=crawls, rebuild=request["rebuild"])
     if crawls or change.rebuild or overrides_of(request):
@@ -27,16 +35,7 @@ def begin(context: Context) -> Run | None:
 
 
 def publish(run: Run, context: Context) -> dict[str, Any]:
-    release = publish_release(run)
-    summary = {
-        "lake": run.storage.url,
-        "release": release.number,
-        "parent": release.parent,
-        "reason": release.reason,
-        **{name: release.counts[name] for name in ("documents", "mentions", "entities")},
-    }
-    context["outlet_events"][RELEASE].extra = summary
-    return summary
+    return announce(run.storage, publish_release(run), context)
 
 
 @task(task_display_name="resolve again if overtaken", trigger_rule=TriggerRule.NONE_FAILED)

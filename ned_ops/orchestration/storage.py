@@ -15,7 +15,7 @@ def open_storage(lake: str | None) -> Storage:
     options = deployment()
     url = lake or options.lake
     if not url:
-        raise UsageError("No lake is set. Give the run one, or set [ned_ops] lake in airflow.cfg.")
+        raise UsageError("No lake is set. Give the run one, or set [ned_ops] lake.")
     if options.connection:
         _use_connection(options.connection)
     return Storage(url)

@@ -7,3 +7,4 @@ from pathlib import Path
 
 CRAWLS = Path(__file__).parent / "crawls"  # laid out as an inbox
 GOLD = Path(__file__).parent / "gold.tsv"
+NAMES = ("Tomas Reyland", "Imogen Varga", "Priya Lindqvist", "Ashmere", "Corvane")

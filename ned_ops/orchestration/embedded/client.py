@@ -35,6 +35,14 @@ class Client(httpx.Client):
     def tasks(self, run: Json, **query: Any) -> list[Json]:
         return self._all(f"{_path(run)}/taskInstances", "task_instances", **query)
 
+    def failure(self, run: Json) -> str:
+        """Where a failed run failed, and why if that is known."""
+        tasks = self.tasks(run, state="failed")
+        reasons = (
+            f"At {task['task_id']}: {task['state_reason'] or 'see its log'}" for task in tasks
+        )
+        return "\n".join([f"Run {run['dag_run_id']} of {run['dag_id']} failed.", *reasons])
+
     def events(self, asset: str) -> list[Json]:
         """Oldest first."""
         events = self._all("assets/events", "asset_events", order_by="timestamp")

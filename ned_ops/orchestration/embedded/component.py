@@ -1,5 +1,6 @@
 """Runs one `airflow` command, having imported first what each process that it forks will need."""
 
+import gc
 import sys
 from importlib import import_module
 
@@ -18,6 +19,8 @@ _FOR_TASKS = (
 PRELOADS = {"dag-processor": _FOR_PARSING, "scheduler": _FOR_TASKS}
 
 if __name__ == "__main__":
+    gc.set_threshold(100_000)  # starting makes millions of objects, and hardly any garbage
+
     from airflow.__main__ import main
 
     for module in PRELOADS.get(sys.argv[1], ()):

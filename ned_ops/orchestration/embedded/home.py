@@ -79,7 +79,7 @@ def _config(home: Path, port: int, users: Mapping[str, str], keys: dict[str, str
         "core": {
             "load_examples": False,
             "hostname_callable": "socket.gethostname",  # the default can wait on DNS
-            "parallelism": max(2, min(os.cpu_count() or 2, 16)),
+            "parallelism": min(os.cpu_count() or 1, 8) + 1,  # a slot idles between its tasks
             "mp_start_method": "fork" if sys.platform == "linux" else "spawn",
             "execution_api_server_url": f"{url}/execution/",
             "fernet_key": keys["fernet"],

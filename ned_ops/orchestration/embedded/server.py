@@ -39,7 +39,7 @@ class EmbeddedAirflow:
         port: int = 0,
         options: Mapping[str, object] = {},
         users: Mapping[str, str] = {"admin": "admin"},
-        config: homes.Config = {},
+        config: Mapping[str, Mapping[str, object]] = {},
         env: Mapping[str, str] = {},
     ) -> None:
         self.home = Path(home).expanduser().resolve()
@@ -74,6 +74,7 @@ class EmbeddedAirflow:
             cleanup.callback(self.process.communicate)
             began = time.time()
             self.api = self.wait_for(self._first_login, "Airflow to start")
+            self.api.get("/execution/health")  # built on first use, which the first task would pay
             self.wait_for(lambda: self._is_ready(began), "Airflow to load the DAGs")
             self._cleanup = cleanup.pop_all()
         return self

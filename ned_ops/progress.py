@@ -12,5 +12,8 @@ class Progress:
     def task_done(self) -> None:
         pass
 
+    def note(self, message: str) -> None:
+        log.info("%s", message)
+
     def warn(self, message: str) -> None:
         log.warning("%s", message)

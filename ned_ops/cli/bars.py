@@ -48,5 +48,8 @@ class Bars(Progress):
     def task_done(self) -> None:
         self._bars.advance(self._bars.tasks[-1].id)
 
+    def note(self, message: str) -> None:
+        self._console.print(message, style="dim")
+
     def warn(self, message: str) -> None:
         self._console.print(f"Warning: {printable(message, lines=True)}", style="yellow")

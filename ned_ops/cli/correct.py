@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from ned_ops.cli.options import json_option, lake_option, open_lake
+from ned_ops.cli.options import json_option, lake_option, open_lake, pair_arguments
 from ned_ops.cli.output import print_json, print_table
 from ned_ops.cli.publish import publishing
 
@@ -16,34 +16,25 @@ def _signed(command: Callable[..., None]) -> Callable[..., None]:
     return lake_option(reason(author(json_option(command))))
 
 
-def _pair(command: Callable[..., None]) -> Callable[..., None]:
-    for argument in ("other_doc_id", "doc_id", "name"):
-        command = click.argument(argument)(command)
-    other = click.option(
-        "--other-name", metavar="NAME", help="If the second page spells it otherwise."
-    )
-    return other(command)
-
-
 @click.group()
 def correct() -> None:
     """Overrule the method, in this release and all later ones."""
 
 
 @correct.command()
-@_pair
+@pair_arguments
 @_signed
-def same(**arguments: Any) -> None:
+def same(mentions: list[tuple[str, str]], lake: str, as_json: bool, **signature: Any) -> None:
     """NAME means the same entity in two documents."""
-    _correct_pair("same", **arguments)
+    publishing(lake, lambda it: it.correct("same", *mentions, **signature), as_json)
 
 
 @correct.command()
-@_pair
+@pair_arguments
 @_signed
-def differ(**arguments: Any) -> None:
+def differ(mentions: list[tuple[str, str]], lake: str, as_json: bool, **signature: Any) -> None:
     """NAME means different entities in two documents."""
-    _correct_pair("differ", **arguments)
+    publishing(lake, lambda it: it.correct("differ", *mentions, **signature), as_json)
 
 
 @correct.command("not-a-name")
@@ -84,17 +75,3 @@ def corrections(lake: str, as_json: bool) -> None:
         for c in found
     ]
     print_table(("id", "kind", "mentions", "author", "reason", "undone by"), rows)
-
-
-def _correct_pair(
-    kind: Any,
-    name: str,
-    doc_id: str,
-    other_doc_id: str,
-    other_name: str | None,
-    lake: str,
-    as_json: bool,
-    **signature: Any,
-) -> None:
-    mentions = (doc_id, name), (other_doc_id, other_name or name)
-    publishing(lake, lambda it: it.correct(kind, *mentions, **signature), as_json)

@@ -57,3 +57,19 @@ def _pair(text: str) -> tuple[str, Any]:
         return key.strip(), json.loads(value) if value[:1] in "[{" or value == "null" else value
     except ValueError:
         return key.strip(), value
+
+
+def pair_arguments(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives the command two `mentions`, each a document's id and a name."""
+
+    @click.argument("name")
+    @click.argument("doc_id")
+    @click.argument("other_doc_id")
+    @click.option("--other-name", metavar="NAME", help="If the second page spells it otherwise.")
+    @functools.wraps(command)
+    def with_pair(
+        name: str, doc_id: str, other_doc_id: str, other_name: str | None, **rest: Any
+    ) -> None:
+        command(mentions=[(doc_id, name), (other_doc_id, other_name or name)], **rest)
+
+    return with_pair

@@ -47,6 +47,7 @@ class Job(msgspec.Struct, kw_only=True):
     counts: dict[str, int] = {}
     timings: dict[str, Timing] = {}
     warnings: list[str] = []
+    notes: list[str] = []  # worth saying, though nothing is wrong
     done: list[str] = []  # stages whose gate has passed
     stage: str | None = None  # the stage that is planned and not yet gated
     units: list[Unit] = []

@@ -4,6 +4,7 @@ It fetches rows after it has released the connection, so each statement gets a D
 its own that outlives it.
 """
 
+from contextvars import ContextVar
 from types import SimpleNamespace
 from typing import Any
 
@@ -13,6 +14,7 @@ from sqlalchemy.dialects import registry
 from sqlalchemy.engine.default import DefaultDialect
 
 URL = "ned_ops://"
+CHECKED: ContextVar[duckdb.DuckDBPyConnection] = ContextVar("checked")
 
 _TYPES: dict[str, type[sa.types.TypeEngine[Any]]] = {
     "BOOLEAN": sa.BOOLEAN,
@@ -29,10 +31,11 @@ _TYPES: dict[str, type[sa.types.TypeEngine[Any]]] = {
 
 
 class Connection:
-    """A DB-API connection with no transactions, as gates only read."""
+    """A DB-API connection to whichever database is being checked. Gates only read, so it has
+    no transactions."""
 
-    def __init__(self, database: duckdb.DuckDBPyConnection) -> None:
-        self.cursor = database.cursor
+    def cursor(self) -> duckdb.DuckDBPyConnection:
+        return CHECKED.get().cursor()
 
     def commit(self) -> None: ...
 

@@ -19,14 +19,13 @@ def pass_gate(
     crawls: list[str],
 ) -> list[str]:
     """Returns the warnings. Raises GateError if a check stops the job."""
-    from ned_ops.quality.validation import Validator  # takes seconds to import
+    from ned_ops.quality.validation import validate  # takes seconds to import
 
-    validator = Validator(database.connection)
     checks = [
         check
         for table in tables
         for suite in suites_for(table, settings)
-        for check in validator.validate(table, suite)
+        for check in validate(database.connection, table, suite)
     ]
     for check in checks:
         if check.outcome == "stopped" and not job.gates_bind:

@@ -41,6 +41,7 @@ def _load(path: Path) -> Suite:
         suite = json.loads(path.read_bytes())
     except (OSError, ValueError) as error:
         raise UsageError(f"Cannot read the suite {path}: {error}") from None
-    if not isinstance(suite, dict) or not suite.get("expectations"):
-        raise UsageError(f'The suite {path} has no "expectations", so it could never fail.')
+    checks = isinstance(suite, dict) and suite.get("expectations")
+    if not checks or not isinstance(checks, list) or not all(isinstance(c, dict) for c in checks):
+        raise UsageError(f'The suite {path} lists no "expectations", so it could never fail.')
     return {"name": path.stem} | suite

@@ -4,7 +4,9 @@ import json
 import logging
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from functools import cache
+from threading import Lock
 from typing import Any
 
 import duckdb
@@ -12,6 +14,7 @@ import duckdb
 os.environ["GX_ANALYTICS_ENABLED"] = "false"  # read on import
 
 import great_expectations as gx
+from great_expectations.data_context.data_context.context_factory import project_manager
 from great_expectations.expectations.expectation_configuration import ExpectationConfiguration
 
 from ned_ops.quality import dialect
@@ -22,63 +25,67 @@ SAMPLE_ROWS = 5
 SAMPLE_CHARACTERS = 160
 _INTERNAL = {"batch", "row", "page", "content_hash", "doc"}
 _COUNTS = re.compile(r"[-+\d,.e]+( of [\d,]+ rows break it| offending rows?)?")
+_ONE_AT_A_TIME = Lock()  # Great Expectations is not thread-safe
 _WITH_ROWS = {"result_format": "COMPLETE", "include_unexpected_rows": True}
 
 logging.getLogger("great_expectations").setLevel(logging.CRITICAL)  # failures are in the results
 
 
-class Validator:
-    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
-        # Ephemeral, as tasks that share a file context corrupt it.
-        context = gx.get_context(mode="ephemeral")
-        context.variables.progress_bars = {"globally": False}  # type: ignore[assignment]
-        self._source = context.data_sources.add_sql(
-            "lake",
-            connection_string=dialect.URL,
-            kwargs={"creator": lambda: dialect.Connection(connection)},
-        )
-        self._batches: dict[str, Any] = {}
-
-    def validate(self, table: str, suite: Suite) -> Iterator[Check]:
-        for entry in suite["expectations"]:
-            yield self._check(table, suite["name"], entry)
-
-    def _check(self, table: str, suite: str, entry: dict[str, Any]) -> Check:
-        outcome: Outcome
+def validate(connection: duckdb.DuckDBPyConnection, table: str, suite: Suite) -> list[Check]:
+    with _ONE_AT_A_TIME:
+        project_manager.set_project(_context())  # it is global, and the user may have their own
+        token = dialect.CHECKED.set(connection)
         try:
-            expectation = ExpectationConfiguration(**entry).to_domain_obj()
-            result = self._batch(table).validate(expectation, result_format="BASIC")
-            if crash := _crash(result.exception_info):
-                raise RuntimeError(crash)
-            found = result.result
-            if not result.success:
-                found = self._batch(table).validate(expectation, result_format=_WITH_ROWS).result
-            stops = expectation.severity.value == "critical"
-            outcome = "passed" if result.success else "stopped" if stops else "warned"
-            seen, rows = _seen(result.result, entry["type"]), _rows(found)
-            advice = "" if result.success else (entry.get("meta") or {}).get("advice", "")
-        except Exception as error:  # whatever its severity, a check that broke vouches for nothing
-            outcome, rows, advice = "stopped", [], f"Mend this check in the suite {suite}."
-            seen = f"the check itself failed: {' '.join(str(error).split())[:400]}"
-        expected = _expected(entry)
-        check = (isinstance(entry, dict) and entry.get("description")) or expected
-        return Check(
-            table=table,
-            suite=suite,
-            check=check,
-            outcome=outcome,
-            expected=expected,
-            seen=seen,
-            quotes_data=not _COUNTS.fullmatch(seen),
-            advice=advice,
-            rows=rows,
-        )
+            return [_check(table, suite["name"], entry) for entry in suite["expectations"]]
+        finally:
+            dialect.CHECKED.reset(token)
 
-    def _batch(self, table: str) -> Any:
-        if table not in self._batches:
-            asset = self._source.add_table_asset(table, table_name=table)
-            self._batches[table] = asset.add_batch_definition_whole_table("all").get_batch()
-        return self._batches[table]
+
+@cache
+def _context() -> Any:
+    """One for the process, as making one takes longer than most suites. It is ephemeral, because
+    tasks that share a file context corrupt it."""
+    context = gx.get_context(mode="ephemeral")
+    context.variables.progress_bars = {"globally": False}  # type: ignore[assignment]
+    options = {"creator": dialect.Connection}
+    context.data_sources.add_sql("lake", connection_string=dialect.URL, kwargs=options)
+    return context
+
+
+@cache
+def _batch(table: str) -> Any:
+    """It holds only the table's name: columns and rows are read afresh by every check."""
+    asset = _context().data_sources.get("lake").add_table_asset(table, table_name=table)
+    return asset.add_batch_definition_whole_table("all").get_batch()
+
+
+def _check(table: str, suite: str, entry: dict[str, Any]) -> Check:
+    outcome: Outcome
+    try:
+        expectation = ExpectationConfiguration(**entry).to_domain_obj()
+        result = _batch(table).validate(expectation, result_format="BASIC")
+        if crash := _crash(result.exception_info):
+            raise RuntimeError(crash)
+        outcome, rows, advice = "passed", [], ""
+        seen = _seen(result.result, entry["type"])
+        if not result.success:
+            outcome = "stopped" if expectation.severity.value == "critical" else "warned"
+            rows = _rows(_batch(table).validate(expectation, result_format=_WITH_ROWS).result)
+            advice = (entry.get("meta") or {}).get("advice", "")
+    except Exception as error:  # whatever its severity, a check that broke vouches for nothing
+        outcome, rows, advice = "stopped", [], f"Mend this check in the suite {suite}."
+        seen = f"the check itself failed: {' '.join(str(error).split())[:400]}"
+    return Check(
+        table=table,
+        suite=suite,
+        check=entry.get("description") or _expected(entry),
+        outcome=outcome,
+        expected=_expected(entry),
+        seen=seen,
+        quotes_data=not _COUNTS.fullmatch(seen),
+        advice=advice,
+        rows=rows,
+    )
 
 
 def _crash(info: Mapping[Any, Any] | None) -> str | None:
@@ -89,9 +96,7 @@ def _crash(info: Mapping[Any, Any] | None) -> str | None:
     return None
 
 
-def _expected(entry: Any) -> str:
-    if not isinstance(entry, dict):
-        return repr(entry)
+def _expected(entry: dict[str, Any]) -> str:
     arguments = entry.get("kwargs") or {}
     if "unexpected_rows_query" in arguments:
         return f"no rows from: {arguments['unexpected_rows_query']}"

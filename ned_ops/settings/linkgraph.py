@@ -28,7 +28,7 @@ class LinkgraphSettings(Section):
     """Smaller clusters skip re-clustering and become marked singletons. The paper has 5."""
     big_share: float = Field(0.1, gt=0, le=1)
     """The share of a name's clusters that count as big."""
-    s_assign: float = Field(0.01, gt=0, le=1)
+    s_assign: float = Field(0.006, gt=0, le=1)
     """A small cluster joins its nearest big one at this similarity or above."""
     s_small: float = Field(0.02, gt=0, le=1)
     """Small clusters merge with each other at this similarity or above."""

@@ -48,6 +48,7 @@ class Identify(Stage):
         # Only new crawls are checked as analysts will see them; the rest passed in their day.
         arrived = scope.tables(None if scope.everything else scope.arrivals)
         database.views(arrived, "mentions", "documents")
+        database.view_state(deltas(scope, run.job.tables))
         database.run("identify/assignments")
         show_counts(database, run.job.counts | {"arrived": count_rows(arrived.get("mentions", []))})
 

@@ -1,11 +1,15 @@
 """Runs jobs on this machine: the same steps as the DAGs, with a process pool for the tasks."""
 
 import os
+import sys
+import threading
+import time
 from concurrent.futures import Executor, as_completed
 from contextlib import suppress
 from typing import Self
 
 from ned_ops.errors import LakeError, NedOpsError
+from ned_ops.garbage import collect_garbage_rarely
 from ned_ops.lake.jobs import Change
 from ned_ops.lake.releases import RaceLost, Release, current_number
 from ned_ops.lake.storage import Storage
@@ -70,7 +74,9 @@ class LocalRunner:
             return
         assert step.stage
         self.progress.stage(step.stage, len(pending))
-        if self._workers == 1 or len(pending) == 1:
+        # A lone task is worth a worker only while the gates' slow import can overlap with it.
+        lone = len(pending) == 1 and not self._pool and "great_expectations" in sys.modules
+        if self._workers == 1 or lone:
             for task in pending:
                 run_task(*task)
                 self.progress.task_done()
@@ -88,7 +94,7 @@ class LocalRunner:
         import loky
 
         self._pool = self._pool or loky.ProcessPoolExecutor(
-            self._workers, env=_ONE_THREAD, initializer=_die_with_parent, initargs=(os.getpid(),)
+            self._workers, env=_ONE_THREAD, initializer=_start_worker, initargs=(os.getpid(),)
         )
         futures = [self._pool.submit(run_task, *task) for task in tasks]
         import ned_ops.quality.validation  # noqa: F401 (slow, and needed as soon as they finish)
@@ -104,12 +110,11 @@ class LocalRunner:
             ) from None
 
 
-def _die_with_parent(parent: int) -> None:
-    """A worker must not outlive a run that was killed."""
-    import threading
-    import time
+def _start_worker(parent: int) -> None:
+    collect_garbage_rarely()
 
     def watch() -> None:
+        """A worker must not outlive a run that was killed."""
         while os.getppid() == parent:
             time.sleep(0.5)
         os._exit(1)

@@ -45,7 +45,7 @@ class Scrub(Stage):
             out.adopt(table, file)
         else:
             out.write(table, clean)
-            out.counts["scrubbed"] = table == "documents"
+            out.counts["scrubbed"] = int(table == "documents")
 
     def finish(self, run: Run, crawl: Crawl | None) -> None:
         assert crawl

@@ -45,6 +45,8 @@ def advance(run: Run, progress: Progress) -> Step:
             progress.stage(stage.name)
         runner.work(run, stage, job.units)
         runner.conclude(run, stage)
+    for note in job.notes:
+        progress.note(note)
     return Step(save_job(run.storage, job), None, [])
 
 

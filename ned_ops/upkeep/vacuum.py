@@ -50,7 +50,7 @@ def vacuum(storage: Storage, retention: Retention, dry_run: bool = False) -> Vac
         if not crawl:
             continue
         paths = set(_paths(crawl.tables))
-        recent = entry.modified > time.time() - retention.days * 86400
+        recent = entry.modified > time.time() - 3600 * max(24 * retention.days, retention.job_hours)
         if paths <= needed or (recent and not paths <= published and crawl.forgotten == forgotten):
             needed |= paths
         else:

@@ -3,5 +3,5 @@ CREATE VIEW assignments AS
 SELECT
     crawl, doc_id, url, name, entity_id_of(entity) AS entity_id, type, confidence, cut
 FROM mentions
-JOIN resolved USING (mention)
+JOIN entity_of USING (mention)
 LEFT JOIN (SELECT crawl, doc_id, url FROM documents) USING (crawl, doc_id);

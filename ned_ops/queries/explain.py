@@ -1,0 +1,187 @@
+"""Says why two mentions are together or apart, in the words of their pages."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+import numpy as np
+import pyarrow as pa
+
+from ned_ops.errors import UsageError
+from ned_ops.features.statistics import Statistics
+from ned_ops.identity.corrections import Mention
+from ned_ops.lake.corrections import load_log
+from ned_ops.lake.database import Database
+from ned_ops.lake.parquet import read_parquet
+from ned_ops.lake.releases import Release
+from ned_ops.lake.slices import concatenate, select
+from ned_ops.methods import load_method
+from ned_ops.methods.interface import Explanation, Method, Vectors
+from ned_ops.queries.lookup import name_key
+from ned_ops.settings import Settings
+from ned_ops.text.hashing import features_of, keys_of
+from ned_ops.text.tokens import tokenize
+
+SHARED_WORDS = 8
+
+
+class Side(msgspec.Struct):
+    doc_id: str
+    name: str
+    entity_id: str
+    title: str | None
+    url: str | None
+    snippet: str
+    confidence: float | None
+
+
+class Reason(msgspec.Struct):
+    feature: str
+    weight: float  # positive speaks for one entity
+    note: str
+    shared: list[str]
+
+
+class Comparison(msgspec.Struct):
+    of: str  # "the two pages"
+    unit: str
+    score: float
+    threshold: float
+    evidence: list[Reason]
+
+
+class Explained(msgspec.Struct, kw_only=True):
+    method: str
+    together: bool
+    verdict: str
+    sides: list[Side]
+    comparisons: list[Comparison] = []
+
+
+def explain(database: Database, release: Release, first: Mention, second: Mention) -> Explained:
+    settings = Settings.model_validate(release.settings)
+    keys = [_mention_key(database, mention) for mention in (first, second)]
+    pair = database.rows("explain/pair", mentions=keys, doc_ids=[first.doc_id, second.doc_id])
+    if len(pair) < 2:
+        raise UsageError("One of those has been corrected as not a name, so it has no entity.")
+    one, other = pair
+    together = one["entity"] == other["entity"]
+    comparisons = []
+    if one["block"] == other["block"] and keys[0] != keys[1]:
+        comparisons = list(_compare(database, release, settings, pair))
+    return Explained(
+        method=settings.method,
+        together=together,
+        verdict=_corrected(database, release, pair) or _verdict(one, other, comparisons),
+        sides=[msgspec.convert(row, Side) for row in pair],
+        comparisons=comparisons,
+    )
+
+
+def _mention_key(database: Database, mention: Mention) -> int:
+    key = name_key(database, mention.name)
+    for row in database.rows("lookup/mention", name_key=key, doc_id=mention.doc_id):
+        return int(row["mention"])
+    raise UsageError(f"There is no mention of {mention}. `ned-ops lookup` shows a name's pages.")
+
+
+def _compare(
+    database: Database, release: Release, settings: Settings, pair: list[dict[str, Any]]
+) -> Iterator[Comparison]:
+    """The pages alone; then, as that is what the method decided on, the entities behind them."""
+    method = load_method(settings)
+    sample = database.table("explain/sample", most=settings.profile_size)
+    vectors = _vectors(database, release, method, sample)
+    mention, entity = sample["mention"].to_numpy(), sample["entity"].to_numpy()
+    one, other = (mention == row["mention"] for row in pair)
+    sides = {"the two pages": (one, other)}
+    if pair[0]["entity"] == pair[1]["entity"]:
+        sides["the second page and the rest of the entity"] = (
+            (entity == pair[0]["entity"]) & ~other,
+            other,
+        )
+    else:
+        sides["their two entities"] = entity == pair[0]["entity"], entity == pair[1]["entity"]
+    words = _words(database, pair)
+    for n, (of, (first, second)) in enumerate(sides.items()):
+        if n == 0 or first.sum() + second.sum() > 2:
+            found = method.explain(vectors, np.flatnonzero(first), np.flatnonzero(second))
+            yield _in_words(of, found, words)
+
+
+def _vectors(database: Database, release: Release, method: Method, sample: pa.Table) -> Vectors:
+    storage, tables = database.storage, release.all_tables()
+    batch, row = sample["batch"].to_numpy(), sample["row"].to_numpy()
+    pairs, order = [], []
+    for file, signatures in zip(tables["mentions"], tables["signatures"], strict=True):
+        batches = read_parquet(storage, file, ["batch"])["batch"]
+        if len(here := np.flatnonzero(batch == (batches[0].as_py() if file.rows else -1))):
+            order.append(here[np.argsort(row[here])])
+            mentions = read_parquet(storage, file, ["doc", *method.mention_columns])
+            documents = read_parquet(storage, signatures, method.signature_columns)
+            pairs.append(select(documents, mentions, row[order[-1]]))
+    wanted = [("view", "in", method.views)]
+    counts = (read_parquet(storage, file, filters=wanted) for file in tables["statistics"])
+    documents, mentions = method.weigh(*concatenate(pairs), Statistics.add_up(counts))
+    return Vectors(documents, mentions.take(np.argsort(np.concatenate(order))))
+
+
+def _words(database: Database, pair: list[dict[str, Any]]) -> dict[int, str]:
+    """Features are hashes, so their words are found again in the two pages."""
+    texts = [text for row in pair for text in (row["text"], row["title"]) if text]
+    tokens = tokenize(pa.array(texts, pa.string()))
+    words = {}
+    for at in np.unique(tokens.word, return_index=True)[1]:
+        text = texts[np.searchsorted(tokens.offsets, at, "right") - 1]
+        words[int(tokens.word[at])] = text[tokens.start[at] : tokens.end[at]].lower()
+    sites = [row["site"] for row in pair if row["site"]]
+    words.update(
+        zip(features_of(keys_of(pa.array(sites, pa.string()))).tolist(), sites, strict=True)
+    )
+    company = database.table("explain/company")
+    for key in ("standard_key", "name_key"):
+        features = features_of(company[key].to_numpy()).tolist()
+        words.update(zip(features, company["name"].to_pylist(), strict=True))
+    return words
+
+
+def _in_words(of: str, found: Explanation, words: dict[int, str]) -> Comparison:
+    reasons = [
+        Reason(
+            e.feature,
+            float(e.weight),
+            e.note,
+            [words[f] for f in e.shared if f in words][:SHARED_WORDS],
+        )
+        for e in found.evidence
+    ]
+    return Comparison(of, found.unit, float(found.score), float(found.threshold), reasons)
+
+
+def _corrected(database: Database, release: Release, pair: list[dict[str, Any]]) -> str | None:
+    asked = {Mention(row["doc_id"], row["name"]).key for row in pair}
+    for correction in load_log(database.storage).made().values():
+        if correction.id in release.corrections and {m.key for m in correction.mentions} == asked:
+            return f"Correction {correction.id} by {correction.author} says so: {correction.reason}"
+    return None
+
+
+def _verdict(one: dict[str, Any], other: dict[str, Any], comparisons: list[Comparison]) -> str:
+    together = one["entity"] == other["entity"]
+    if one["mention"] == other["mention"]:
+        return "They are one and the same mention."
+    if not comparisons:
+        joined = "Corrections join their entities; the method never compares these names."
+        return joined if together else "The names are too unlike for the method to compare them."
+    if one["cut"] or other["cut"]:
+        return "One was in a cluster under the size cut, and so was left alone."
+    alone, wider = (c.score >= c.threshold for c in (comparisons[0], comparisons[-1]))
+    if together and alone:
+        return "The two pages have enough in common by themselves."
+    if together:
+        return "The two pages alone are not enough; other pages, or a correction, join them."
+    if wider:
+        return "They look alike, but each went to a better match, or a correction parted them."
+    if alone:
+        return "The two pages look alike, but their entities as a whole do not."
+    return "They have too little in common."

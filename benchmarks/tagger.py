@@ -89,8 +89,8 @@ def report(label: str, counts: np.ndarray) -> None:
     samples = np.random.default_rng(0).choice(counts, (1000, len(counts))).sum(axis=1)
     low, high = np.quantile(2 * samples[:, 0] / (samples[:, 1] + samples[:, 2]), (0.025, 0.975))
     print(
-        f"  {label:<22} P {both / found:.3f}  R {both / gold:.3f}  F {2 * both / (found + gold):.3f}"
-        f" ({low:.3f} to {high:.3f})  types {typed / both:.3f}"
+        f"  {label:<22} P {both / found:.3f}  R {both / gold:.3f}"
+        f"  F {2 * both / (found + gold):.3f} ({low:.3f} to {high:.3f})  types {typed / both:.3f}"
     )
 
 

@@ -8,17 +8,18 @@ import pyarrow.compute as pc
 
 from ned_ops.arrays import Array, kernel, numbers, whole
 from ned_ops.names.casing import casing_table, count_casing
-from ned_ops.names.taggers.builtin import WEIGHT_UNIT, chunked_cues
+from ned_ops.names.taggers.builtin import WEIGHT_UNIT
 from ned_ops.names.taggers.candidates import candidates
-from ned_ops.names.taggers.cues import ROW_BITS, Lexicon
+from ned_ops.names.taggers.cues import ROW_BITS, Lexicon, cues_of
 from ned_ops.names.texts import Spans, Texts
 from ned_ops.names.types import types_of
 from ned_ops.names.vocabulary import Vocabulary
 
+NO_NAME, UNKNOWN = -1, -2
 EPOCHS = 6
 RATE = 0.06
 DROPOUT = 0.25  # of cues, so that the weights do not lean on a word seen once or twice
-SMALLEST = 0.06  # log-odds: rows below this are zeroed, which makes the file small
+SMALLEST = 0.1  # log-odds: rows below this are zeroed, which makes the file small
 
 
 class Examples(NamedTuple):
@@ -26,30 +27,32 @@ class Examples(NamedTuple):
 
     first: Array
     last: Array
-    label: Array  # its type; -1 if it is no name
+    label: Array  # its type, NO_NAME or UNKNOWN
     offsets: Array
     cues: Array
 
 
 def examples(documents: pa.Table, lexicon: Lexicon, vocabulary: Vocabulary) -> Examples:
-    """The candidates of documents with `text` and labelled `spans`."""
+    """The candidates of documents with `text` and `spans`. One without a label is in doubt."""
     texts, spans = Texts(documents["text"]), whole(documents["spans"])
-    first, last = candidates(texts.tokens, np.ones(len(spans), np.bool_), vocabulary.roles)
+    chunks = list(candidates(texts.tokens, np.ones(len(spans), np.bool_), vocabulary.roles))
+    first, last = map(np.concatenate, zip(*chunks, strict=True))
     flat = spans.flatten()
     places = (pc.list_parent_indices(spans), flat.field("start"), flat.field("end"))
     doc, start, end = (numbers(column).astype(np.int64) for column in places)
     names = Spans(doc, start, end, types_of(flat.field("label")))
     low, high = texts.tokens_in(names)
     _, row, name = np.intersect1d(first << 32 | last, low << 32 | high, return_indices=True)
-    label = np.full(len(first), -1)
+    label = np.full(len(first), NO_NAME)
     label[row] = names.types[name].argmax(axis=1)
+    doubtful = np.flatnonzero(names.types.sum(axis=1) == 0)
+    near = np.searchsorted(high[doubtful], first)
+    label[np.append(low[doubtful], len(texts.tokens.word))[near] <= last] = UNKNOWN
 
-    casing = count_casing(pa.table({"spans": pa.nulls(len(spans))}), texts.tokens)
-    chunks = [
-        (np.diff(offsets), rows.copy())
-        for offsets, rows in chunked_cues(texts, first, last, lexicon, casing_table(casing))
-    ]
-    sizes, cues = map(np.concatenate, zip(*chunks, strict=True))
+    casing = casing_table(count_casing(pa.table({"spans": pa.nulls(len(spans))}), texts.tokens))
+    found = (cues_of(texts, *chunk, lexicon, casing) for chunk in chunks)
+    rows = [(np.diff(offsets), values.copy()) for offsets, values in found]
+    sizes, cues = map(np.concatenate, zip(*rows, strict=True))
     return Examples(first, last, label, np.concatenate(([0], np.cumsum(sizes))), cues)
 
 
@@ -61,10 +64,11 @@ def fit(data: Examples) -> Array:
     # A column for each type and one that they share, then the squared gradients of the five.
     state = np.zeros((1 << ROW_BITS, 10), np.float32)
     state[:, 5:] = 0.1
+    known = np.flatnonzero(np.minimum.reduceat(data.label, runs[:-1]) > UNKNOWN)
     chance = np.random.default_rng(0)
     for _ in range(EPOCHS):
         seen = chance.integers(0, 256, len(data.cues), np.uint8) >= 256 * DROPOUT
-        _epoch(state, data, seen, runs, after, chance.permutation(len(runs) - 1), RATE)
+        _epoch(state, data, seen, runs, after, chance.permutation(known), RATE)
     weights = (state[:, :4] + state[:, 4:5]) * (1 - DROPOUT)
     weights[np.abs(weights) < SMALLEST] = 0
     return np.clip(np.rint(weights / WEIGHT_UNIT), -127, 127).astype(np.int8)

@@ -70,7 +70,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--source", choices=["wikipedia", "web"], required=True)
-    parser.add_argument("--passages", type=int, default=6000)
+    parser.add_argument("--passages", type=int, default=6000, help="at most this many")
     parser.add_argument("-o", "--output", type=Path, required=True)
     options = parser.parse_args()
     chance = random.Random(0)

@@ -12,7 +12,7 @@ from ned_ops.names.types import PERSON, PLACE
 from ned_ops.names.words import INITIALS, name_words
 from ned_ops.text.tokens import tokenize
 
-_PRONOUN_REACH = 30  # words after a name
+_PRONOUN_REACH = 20  # words after a name
 
 
 def learn_roles(files: Sequence[Texts], names: Sequence[Spans]) -> tuple[Array, Array]:
@@ -43,9 +43,12 @@ def learn_roles(files: Sequence[Texts], names: Sequence[Spans]) -> tuple[Array, 
     as_last = total(once, closes)
     not_family = (as_last >= 8) & (total(person, closes) < 0.08 * as_last)
     placed = (total(count) >= 10) & (total(np.bincount(name, types[:, PLACE])) > 0.6 * total(count))
-    he, she = (total(np.bincount(name, pronoun == g), opens) for g in (role.MALE, role.FEMALE))
-    male = given & (he >= 5) & (she <= 0.12 * (he + she))
-    female = given & (she >= 3) & (she >= 0.6 * (he + she))
+    votes = (np.bincount(name, pronoun == gender) for gender in (role.MALE, role.FEMALE))
+    lead = np.subtract(*votes)  # each bearer has one vote, however often named
+    he, she = total(lead > 0, opens), total(lead < 0, opens)
+    # Most people in the text are men, so stray pronouns are mostly "he".
+    male = given & (he >= 4) & (she <= 0.2 * (he + she))
+    female = given & (she >= 3) & (she >= 0.55 * (he + she))
 
     flags = (role.GIVEN, role.NOT_FAMILY, role.PLACE, role.MALE, role.FEMALE)
     roles = np.column_stack((given, not_family, placed, male, female)) @ flags

@@ -7,6 +7,7 @@ import argparse
 import json
 import random
 import re
+import string
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,7 @@ from ned_ops.names.casing import CASING, casing_table
 from ned_ops.names.lookup import table_of
 from ned_ops.names.taggers.builtin import BuiltinTagger
 from ned_ops.names.taggers.cues import Lexicon
+from ned_ops.names.taggers.external import mended
 from ned_ops.names.texts import Spans
 from ned_ops.names.version import WEIGHTS
 from ned_ops.names.vocabulary import Vocabulary, vocabulary_with
@@ -29,6 +31,8 @@ from training.roles import learn_roles
 
 Passage = dict[str, Any]
 HEADLINES = 0.25  # the share of passages that also yield headlines
+FOREIGN = 0.15  # the share that also appears in an unknown language
+SURE = 0.8  # the least score at which the teacher is believed
 _SMALL_WORDS = frozenset(("a", "an", "and", "at", "for", "in", "of", "on", "the", "to", "s"))
 
 
@@ -36,10 +40,31 @@ def read_passages(paths: Sequence[Path]) -> pa.Table:
     chance, passages = random.Random(0), []
     for path in paths:
         for passage in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
+            passage = cleaned(passage)
             passages.append(passage)
             if chance.random() < HEADLINES:
                 passages.extend(headlines(passage, chance))
+            if chance.random() < FOREIGN:
+                passages.append(enciphered(passage, chance.randrange(26)))
     return pa.Table.from_pylist(passages)
+
+
+def cleaned(passage: Passage) -> Passage:
+    """Whole names, of which those that the teacher was unsure of lose their label."""
+    text, pieces = passage["text"], passage["spans"]
+    names = mended(text, [(piece["start"], piece["end"], piece["label"]) for piece in pieces])
+    spans: list[dict[str, Any]] = []
+    for start, end, label in names:
+        scores = [p["score"] for p in pieces if p["start"] < end and p["end"] > start]
+        sure = sum(scores) / len(scores) >= SURE
+        if (
+            spans
+            and text[spans[-1]["end"] : start] == " "
+            and label != "MISC" != spans[-1]["label"]
+        ):
+            sure = spans[-1]["label"] = None  # most likely one name, broken in two
+        spans.append({"start": start, "end": end, "label": label if sure else None})
+    return {"text": text, "spans": spans}
 
 
 def headlines(passage: Passage, chance: random.Random) -> Iterator[Passage]:
@@ -58,6 +83,20 @@ def headlines(passage: Passage, chance: random.Random) -> Iterator[Passage]:
         if len(text) == end - start:
             moved = [{**n, "start": n["start"] - start, "end": n["end"] - start} for n in names]
             yield {"text": text, "spans": moved}
+
+
+def enciphered(passage: Passage, shift: int) -> Passage:
+    """The passage in words that no lexicon has, so that casing and shape alone must tell."""
+    letters = "".join(chr(ord("ա") + (at + shift) % 26) for at in range(26))
+    cipher = str.maketrans(string.ascii_letters, letters + letters.upper())
+    # Names with a lower-case word cannot be candidates once that word is unknown.
+    spans = [
+        {**name, "label": None}
+        if re.search(r" [a-z]", passage["text"][name["start"] : name["end"]])
+        else name
+        for name in passage["spans"]
+    ]
+    return {"text": passage["text"].translate(cipher), "spans": spans}
 
 
 def train(passages: pa.Table, entries: Sequence[Entries], vocabulary: Vocabulary) -> BuiltinTagger:

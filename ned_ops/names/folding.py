@@ -1,12 +1,11 @@
 """When two spellings are one name: NFKC, case folding and single spaces."""
 
-import unicodedata
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from ned_ops.arrays import Column, numbers, utf8, whole
+from ned_ops.names.spelling import fold_name
 
 
 def tidy(names: Column) -> pa.Array:
@@ -33,6 +32,6 @@ def fold_tidy(names: pa.Array) -> pa.Array:
     """`fold`, for tidy names. Arrow cannot fold case, so Python takes those beyond ASCII."""
     wide = pc.invert(pc.string_is_ascii(names))
     distinct = names.filter(wide).dictionary_encode()
-    folded = [unicodedata.normalize("NFKC", n).casefold() for n in distinct.dictionary.to_pylist()]
-    replacements = tidy(pa.array(folded, names.type)).take(distinct.indices)
+    folded = list(map(fold_name, distinct.dictionary.to_pylist()))
+    replacements = pa.array(folded, names.type).take(distinct.indices)
     return pc.replace_with_mask(pc.ascii_lower(names), wide, replacements)

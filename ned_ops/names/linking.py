@@ -160,6 +160,7 @@ def _variants(forms: Forms, asked: Array, root: Array, torn: Array) -> tuple[Arr
     sure = compatible & np.where(person, written, same | defined)
     sure &= ~torn[rows] | (parts[rows, part.GIVEN] > 0) | ~person
     sure |= forms.name_key[rows] == forms.name_key[query]
+    sure |= ~person & (forms.source[rows] == MATCHED)  # the query's own words, as in "Iwo-Jima"
     vague = np.zeros(len(root), np.bool_)
     vague[rows] = person & (parts[rows, part.FAMILY] == parts[query, part.FAMILY]) & ~sure
     vague[rows] &= compatible | ~written
@@ -174,7 +175,7 @@ def _senses(parts: Array, rows: Array, query: Array) -> tuple[Array, Array]:
     for at in range(len(rows)):
         first, barred = first if query[at] == query[first] else at, 0
         for earlier in range(first, min(at, first + _LARGEST_FAMILY)):
-            if conflict(parts, rows[at], rows[earlier]):
+            if parts[query[at], part.INITIAL] and conflict(parts, rows[at], rows[earlier]):
                 barred |= 1 << number[earlier]
         while number[at] < MOST_SENSES and barred >> number[at] & 1:
             number[at] += 1

@@ -55,14 +55,17 @@ def find_occurrences(
         np.full(len(asked), QUERY),
         np.zeros(len(asked), np.uint32),
     )
-    spans, names, source, title = zip(query, in_text, in_title, strict=True)
-    together = Spans(*map(np.concatenate, zip(*spans, strict=True)))
+    return _by_document(query, in_text, in_title)
+
+
+def _by_document(*several: Occurrences) -> Occurrences:
+    together = Spans(*map(np.concatenate, zip(*(some.spans for some in several), strict=True)))
     order = np.argsort(together.doc, kind="stable")
     return Occurrences(
         together.take(order),
-        pa.concat_arrays(names).take(order),
-        np.concatenate(source)[order],
-        np.concatenate(title)[order],
+        pa.concat_arrays([some.names for some in several]).take(order),
+        np.concatenate([some.source for some in several])[order],
+        np.concatenate([some.title for some in several])[order],
     )
 
 
@@ -115,7 +118,8 @@ def _cuts_into(found: Spans, matched: Spans) -> Array:
     near = np.minimum(np.searchsorted(ends, start, side="right"), len(ends) - 1)
     overlaps = (starts[near] < end) & (start < ends[near])
     around = (start <= starts[near]) & (ends[near] <= end)
-    return overlaps & ~(around & (end - start > ends[near] - starts[near] + 1))
+    around &= np.append(starts[1:], np.iinfo(np.int64).max)[near] >= end  # and around only one
+    return overlaps & ~(around & (end - start > ends[near] - starts[near]))
 
 
 def _titles(tokens: Tokens, first: Array, last: Array) -> Array:

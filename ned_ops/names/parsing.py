@@ -20,7 +20,8 @@ from ned_ops.names.words import (
 from ned_ops.text.hashing import keys_of, mix
 
 _WIDTH = len(part.PART_COLUMNS)
-_MOST_WORDS = 5  # of a person's name, without titles and suffixes
+_MOST_WORDS = 5  # before a person's family name, titles aside
+_UNFIT, _CONCEIVABLE, _EVIDENT = range(3)  # as a person's name
 
 
 class Parsed(NamedTuple):
@@ -34,7 +35,7 @@ class Parsed(NamedTuple):
 
 
 def parse(folded: Column, is_person: Array) -> Parsed:
-    """Parse folded names. Those marked `is_person` get a person's parts, whatever their words."""
+    """Parse folded names. Those marked `is_person` get a person's parts if they can."""
     words, known = folded_words(folded), role.vocabulary()
     roles, standard = known.roles_of(words.word), known.standardise(words.word)
     parts, standard_key, family_key, personal = _parse(words, roles, standard, is_person)
@@ -67,12 +68,16 @@ def _core(roles: Array, first: int, stop: int) -> tuple[int, int]:
 
 
 @kernel
-def _layout(form: Array, roles: Array, first: int, stop: int) -> tuple[int, int, int, int, bool]:
+def _layout(form: Array, roles: Array, first: int, stop: int) -> tuple[int, int, int, int, int]:
     """Read as a person's: where the given and middle names start and stop, the family name,
-    the suffix or -1, and whether the words bear that reading out.
+    the suffix or -1, and how well the words bear that reading out.
     """
     suffix, titles, likely = -1, 0, False
-    while stop - first > 2 and roles[stop - 1] & (role.GENERATION | role.DEGREE):
+    if roles[stop - 1] & role.LEGAL:
+        return first, first, first, suffix, _UNFIT
+    while roles[stop - 1] & (role.GENERATION | role.DEGREE):
+        if stop - first <= (1 if roles[stop - 1] & role.ABBREVIATION else 2):  # "Henry II"
+            break
         stop -= 1
         suffix = stop if roles[stop] & role.GENERATION else suffix
     comma = first + 1
@@ -95,14 +100,17 @@ def _layout(form: Array, roles: Array, first: int, stop: int) -> tuple[int, int,
     likely |= titles & role.HONORIFIC != 0 and (given < until or not roles[family] & role.PLACE)
     for at in range(given, until):
         likely |= form[at] & INITIALS != 0 and (at > given or not roles[family] & role.PLACE)
-        possible &= not (form[at] & NUMBER or roles[at] & role.LINK)
+        if form[at] & NUMBER or roles[at] & role.LINK:  # "Joan of Arc" has no family name
+            return given, until, family, suffix, _UNFIT
     likely |= given < until and roles[given] & role.GIVEN != 0
-    possible &= not (form[family] & NUMBER or roles[family] & role.LINK)
-    if roles[family] & (role.NOT_FAMILY | role.LEGAL):  # "Sarah J. Park", not "Sarah Lee Park"
+    remark = form[family] & QUOTED and given < family and not form[family - 1] & QUOTED
+    if remark or form[family] & NUMBER or roles[family] & role.LINK or until - given > _MOST_WORDS:
+        return given, until, family, suffix, _UNFIT
+    if roles[family] & role.NOT_FAMILY:  # "Sarah J. Park", not "Sarah Lee Park"
         marked = titles & role.HONORIFIC or family < given
         possible &= given < until and roles[given] & role.GIVEN != 0
         possible &= bool(marked if until - given == 1 else form[until - 1] & INITIALS)
-    return given, until, family, suffix, likely and possible and until - given < _MOST_WORDS
+    return given, until, family, suffix, _EVIDENT if likely and possible else _CONCEIVABLE
 
 
 @kernel
@@ -117,7 +125,8 @@ def _parse(
         first, stop, personal[name] = offsets[name], offsets[name + 1], False
         if first == stop:
             continue
-        given, until, family, suffix, personal[name] = _layout(form, roles, first, stop)
+        given, until, family, suffix, reading = _layout(form, roles, first, stop)
+        personal[name] = reading == _EVIDENT
         forename = 0
         if given < until:
             forename = letters[given] & 255 if form[given] & INITIALS else standard[given]
@@ -127,7 +136,7 @@ def _parse(
         for at in range(low, high):
             plain = _then(plain, standard[at] if roles[at] & role.LINK else word[at])
             if not roles[at] & role.LINK:
-                initials, content = sound(initials, np.int64(letters[at] & 255)), content + 1
+                initials, content = sound(initials, letters[at] & 255), content + 1
         key, size, last = plain, high - low, high - 1
         if personal[name]:
             key = _then(_then(0, forename) if forename else 0, word[family])
@@ -139,42 +148,56 @@ def _parse(
         elif size > 2 and content > 2 and initials > 0:  # with its acronym
             family_key[name] = _then(1, soundex_of(initials))
 
-        if not (is_person[name] or personal[name]):
+        if reading < (_CONCEIVABLE if is_person[name] else _EVIDENT):
             single = high - low == 1
             parts[name, part.FAMILY] = word[low] if single else plain >> 32
             parts[name, part.FAMILY_SOUNDEX] = soundex[low] if single else plain >> 32
             parts[name, part.LONG] = plain >> 32
-            continue
-        long = 0
-        for at in range(first, given):
-            if roles[at] & role.TITLE and at != family:
-                parts[name, part.TITLE] = standard[at]
-                parts[name, part.TITLE_GENDER] |= roles[at] & role.GENDER
-        shift = 0
-        for at in range(given, until):
-            initial = form[at] & INITIALS
-            if at > given and form[at] & QUOTED and not parts[name, part.NICKNAME]:
-                parts[name, part.NICKNAME] = standard[at]
-                continue
-            if roles[at] & role.PARTICLE and not (
-                initial or (at == given and roles[at] & role.GIVEN)
-            ):
-                continue
-            rest = np.int64(letters[at] if initial else letters[at] & 255)
-            if at == given:
-                parts[name, part.INITIAL], rest = rest & 255, rest >> 8
-                if not initial:
-                    parts[name, part.GIVEN], parts[name, part.GENDER] = forename, roles[at] & 3
-                    parts[name, part.GIVEN_SOUNDEX] = soundex[at]
-                    parts[name, part.NICKNAME] = forename if forename != word[at] else 0
-            elif not initial and not parts[name, part.MIDDLE]:
-                parts[name, part.MIDDLE] = word[at]
-            while rest and shift < 32:
-                parts[name, part.INITIALS] |= (rest & 255) << shift
-                rest, shift = rest >> 8, shift + 8
-            long = long if initial else _then(long, standard[at])
-        parts[name, part.FAMILY], parts[name, part.FAMILY_SOUNDEX] = word[family], soundex[family]
-        parts[name, part.SUFFIX] = standard[suffix] if suffix >= 0 else 0
-        long = _then(_then(long, parts[name, part.INITIAL]), parts[name, part.INITIALS])
-        parts[name, part.LONG] = _then(_then(long, word[family]), parts[name, part.SUFFIX]) >> 32
+        else:
+            _person(parts[name], words, roles, standard, first, given, until, family, suffix)
     return parts, standard_key, family_key, personal
+
+
+@kernel
+def _person(
+    row: Array,
+    words: Words,
+    roles: Array,
+    standard: Array,
+    first: int,
+    given: int,
+    until: int,
+    family: int,
+    suffix: int,
+) -> None:
+    """Fill in a row of parts, from the name's first word and its `_layout`."""
+    _, word, soundex, letters, form = words
+    for at in range(first, given):
+        if roles[at] & role.TITLE and at != family:
+            row[part.TITLE] = standard[at]
+            row[part.TITLE_GENDER] |= roles[at] & role.GENDER
+    long = shift = 0
+    for at in range(given, until):
+        initial = form[at] & INITIALS
+        if at > given and form[at] & QUOTED and not row[part.NICKNAME]:
+            row[part.NICKNAME] = standard[at]
+            continue
+        if roles[at] & role.PARTICLE and not (initial or (at == given and roles[at] & role.GIVEN)):
+            continue
+        rest = np.int64(letters[at] if initial else letters[at] & 255)
+        if at == given:
+            row[part.INITIAL], rest = rest & 255, rest >> 8
+            if not initial:
+                row[part.GIVEN], row[part.GENDER] = standard[at], roles[at] & role.GENDER
+                row[part.GIVEN_SOUNDEX] = soundex[at]
+                row[part.NICKNAME] = standard[at] if standard[at] != word[at] else 0
+        elif not initial and not row[part.MIDDLE]:
+            row[part.MIDDLE] = standard[at]
+        while rest and shift < 32:
+            row[part.INITIALS] |= (rest & 255) << shift
+            rest, shift = rest >> 8, shift + 8
+        long = long if initial else _then(long, standard[at])
+    row[part.FAMILY], row[part.FAMILY_SOUNDEX] = word[family], soundex[family]
+    row[part.SUFFIX] = standard[suffix] if suffix >= 0 else 0
+    long = _then(_then(long, row[part.INITIAL]), row[part.INITIALS])
+    row[part.LONG] = _then(_then(long, word[family]), row[part.SUFFIX]) >> 32

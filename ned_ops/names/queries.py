@@ -13,7 +13,19 @@ from ned_ops.names.folding import fold, tidy
 from ned_ops.names.lookup import look_up
 from ned_ops.names.parsing import parse
 from ned_ops.names.taggers.builtin import shipped_tagger
-from ned_ops.names.taggers.candidates import COMMA, HYPHEN, NEWLINE, SPACE, STOP, gap_before
+from ned_ops.names.taggers.candidates import (
+    APOSTROPHE,
+    BRACKET,
+    CLOSING_BRACKET,
+    COMMA,
+    HYPHEN,
+    NEWLINE,
+    QUOTE,
+    SPACE,
+    STOP,
+    gap_before,
+)
+from ned_ops.names.taggers.completion import with_full_stops
 from ned_ops.names.texts import Spans, Texts
 from ned_ops.names.types import PERSON, TYPES
 from ned_ops.text.tokens import CAPITAL, LOWER, Tokens
@@ -49,7 +61,9 @@ def find_query(texts: Texts, queries: Queries) -> Spans:
     """Likely occurrences of each text's query. Parsing them shows which are another person's."""
     known = role.vocabulary()
     first, last = _search(texts.tokens, queries.tokens, queries.given, queries.family, *known)
-    return texts.spans_of(first, last, np.zeros((len(first), len(TYPES)), np.float32))
+    return with_full_stops(
+        texts, first, last, np.zeros((len(first), len(TYPES)), np.float32), known
+    )
 
 
 @kernel
@@ -91,7 +105,7 @@ def _to_family(tokens: Tokens, at: int, family: int, roles: Array) -> int:
     spare = 0 if _is_initial(tokens, at) else 1  # middle names that may be written out
     for following in range(at + 1, at + 5):
         gap = _gap(tokens, following)
-        if gap in (NEWLINE, COMMA) or gap > STOP:
+        if gap not in (SPACE, STOP, HYPHEN, APOSTROPHE, QUOTE, BRACKET, CLOSING_BRACKET):
             break
         if tokens.word[following] == family:
             return following
@@ -100,7 +114,7 @@ def _to_family(tokens: Tokens, at: int, family: int, roles: Array) -> int:
             named = tokens.shape[following] & CAPITAL or flags & role.GIVEN
             if not spare or not named or flags & role.LINK:
                 break
-            spare -= gap == SPACE or gap == STOP
+            spare -= gap in (SPACE, STOP)
     return -1
 
 
@@ -120,7 +134,7 @@ def _search(
         low, high = query.offsets[doc], query.offsets[doc + 1]
         if low == high:
             continue
-        given, family, cased, reached = givens[doc], np.int64(families[doc]), False, -1
+        given, family, cased, reached = givens[doc], families[doc], False, -1
         for at in range(offsets[doc], offsets[doc + 1]):
             cased |= shape[at] & CAPITAL != 0
         for at in range(offsets[doc], offsets[doc + 1]):
@@ -155,11 +169,14 @@ def _short_form(tokens: Tokens, at: int, given: int, family: int, cased: bool, r
     if word[at] != family:
         return _to_family(tokens, at, family, roles) if _is_initial(tokens, at) else -1
     last, gap = at, _gap(tokens, at + 1)
-    if gap == COMMA and (word[at + 1] == given or _is_initial(tokens, at + 1)):
-        last += 1
-        while _gap(tokens, last + 1) in (SPACE, STOP) and _is_initial(tokens, last + 1):
+    if gap == COMMA:
+        last += word[at + 1] == given
+        while _gap(tokens, last + 1) in ((COMMA, COMMA) if last == at else (SPACE, STOP)):
+            if not _is_initial(tokens, last + 1) or _gap(tokens, last + 2) in (SPACE, APOSTROPHE):
+                break  # "A" and "I" are words too
             last += 1
-        return last
+        if last > at:
+            return last
     if gap == COMMA and look_up(roles, word[at + 1]) & role.GIVEN:  # perhaps "Smith, Mary"
         return -1
     runs_on = gap in (SPACE, HYPHEN) and shape[at + 1] & CAPITAL

@@ -41,8 +41,8 @@ _CLOSED = {
     RANK | FEMALE: "queen princess lady empress baroness sister",
     GENERATION: "jr sr jnr snr junior senior ii iii iv",
     DEGREE: "phd md esq dds mba cpa obe mbe cbe qc",
-    LEGAL: """inc incorporated corp corporation co company ltd limited llc llp lp plc gmbh ag kg sa
-        sarl srl spa nv bv ab oy oyj asa pty pvt kk""",
+    LEGAL: """inc incorporated corp corporation co company ltd limited llc llp lp plc gmbh ag sa
+        sarl srl nv bv ab oy oyj pty pvt""",
     PARTICLE: """van von de der den del della di da das dos do du la le el al bin ibn ben ter ten
         zu af y""",
     LINK: "of the and & for on in at to upon und et für des",

@@ -28,7 +28,7 @@ class NamesSettings(Section):
     """Finds names where there are no spans: builtin, spacy:PIPELINE or huggingface:MODEL."""
     taggers: dict[str, TaggerName] = Field(default_factory=dict)
     """Taggers for particular languages, by code, such as zh = "spacy:zh_core_web_sm"."""
-    max_found: int = Field(2000, ge=1)
+    max_found: int = Field(default=2000, ge=1)
     """The most names that a tagger may find in one page. The most frequent are kept."""
 
     @field_validator("taggers")

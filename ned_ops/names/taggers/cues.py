@@ -7,6 +7,7 @@ import numpy as np
 from ned_ops.arrays import Array, kernel
 from ned_ops.names.lookup import look_up
 from ned_ops.names.taggers.candidates import COMMA, NEWLINE, SPACE, gap_before
+from ned_ops.names.texts import Texts
 from ned_ops.text.tokens import LOWER, Tokens
 
 ROW_BITS = 19
@@ -33,7 +34,7 @@ def phrase_key(words: Array, first: int, last: int) -> np.uint32:
 
 
 @kernel
-def _row(kind: int, first: int, second: int) -> int:
+def _row(kind: int, first: int | np.int64, second: int | np.int64) -> int:
     key = ((first * 64 + kind) * 0x2545F4914F6CDD1D + second) * 0x5851F42D4C957F2D
     return (key >> (64 - ROW_BITS)) & ((1 << ROW_BITS) - 1)
 
@@ -57,11 +58,25 @@ def _case(entry: int, counts: int) -> int:
     )
 
 
-@kernel
-def cues(
-    tokens: Tokens, first: Array, last: Array, ending: Array, lexicon: Lexicon, casing: Array
+def cues_of(
+    texts: Texts, first: Array, last: Array, lexicon: Lexicon, casing: Array
 ) -> tuple[Array, Array]:
-    """The rows of each span's cues, as offsets and values. `ending` is its last four bytes."""
+    """The rows of each span's cues, as offsets and values."""
+    spans = texts.spans_of(first, last, np.empty(0))
+    stop = texts.bytes_at(spans.doc, spans.end)
+    return _cues(texts.tokens, first, last, texts.data, stop, lexicon, casing)
+
+
+@kernel
+def _cues(
+    tokens: Tokens,
+    first: Array,
+    last: Array,
+    data: Array,
+    stop: Array,
+    lexicon: Lexicon,
+    casing: Array,
+) -> tuple[Array, Array]:
     _, word, start, end, shape, before = tokens
     offsets, rows = np.zeros(len(first) + 1, np.int64), np.empty(len(first) * _MOST_CUES, np.int32)
     count = 0
@@ -104,7 +119,9 @@ def cues(
                 head, head_look = tail, tail_look
 
         phrase = phrase_key(word, i, j)
-        listed, ends = look_up(lexicon.phrases, phrase), np.int64(ending[span])
+        listed, ends = look_up(lexicon.phrases, phrase), 0
+        for back in range(1, 5):  # the last four bytes
+            ends = ends << 8 | (data[stop[span] - back] if back <= end[j] - start[i] else 0)
         head_use, tail_use, single = head >> 8 & 255, tail >> 8 & 255, np.int64(size == 1)
         left, right = left + (opening << 32), right + (closing << 32)
         left_look, right_look = left_look + (opening << 8), right_look + (closing << 8)

@@ -17,6 +17,8 @@ Name = tuple[int, int, str]  # start, end, label
 
 # Models take a line at a time, as no name crosses one. Longer lines are cut at a space.
 _LINE = re.compile(r"\S(?:.{0,9999}(?!\S)|.{9999})")
+_INITIAL = re.compile(r"\b\w\. $")
+_WORDS = re.compile(r"\w(?:.*[^\s,:;/(-])?")
 
 
 class _ByLine(ABC):
@@ -67,6 +69,11 @@ class SpacyTagger(_ByLine):
         for line in self._pipeline.pipe(lines):
             yield [(name.start_char, name.end_char, name.label_) for name in line.ents]
 
+    def parts_of_speech(self, text: str) -> list[tuple[int, str]]:
+        """Where each token starts, and its tag. Empty if the pipeline sets no tags."""
+        tagged = [(word.idx, word.tag_ or word.pos_) for word in self._pipeline(text)]
+        return [(start, tag) for start, tag in tagged if tag]
+
 
 class HuggingFaceTagger(_ByLine):
     """Any token classifier, by its name on the Hub or its folder."""
@@ -90,5 +97,22 @@ class HuggingFaceTagger(_ByLine):
             )
 
     def names_in(self, lines: list[str]) -> Iterable[Iterable[Name]]:
-        for names in self._pipeline(lines):
-            yield [(name["start"], name["end"], name["entity_group"]) for name in names]
+        for line, names in zip(lines, self._pipeline(lines), strict=True):
+            yield mended(line, [(n["start"], n["end"], n["entity_group"]) for n in names])
+
+
+def mended(text: str, pieces: Iterable[Name]) -> list[Name]:
+    """Whole names. Models that label word pieces start a new one at each part of "U.S."."""
+    groups: list[list[Name]] = []
+    for piece in pieces:
+        end = groups[-1][-1][1] if groups else -1
+        after_initial = end >= 0 and _INITIAL.search(text[max(end - 3, 0) : piece[0]])
+        if end == piece[0] or (after_initial and groups[-1][0][2] == piece[2] == "PER"):
+            groups[-1].append(piece)
+        else:
+            groups.append([piece])
+    names = []
+    for group in groups:
+        if words := _WORDS.search(text, group[0][0], group[-1][1]):
+            names.append((*words.span(), max(group, key=lambda piece: piece[1] - piece[0])[2]))
+    return names

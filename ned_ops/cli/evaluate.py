@@ -1,6 +1,6 @@
 """The `evaluate` and `approve` commands."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -8,10 +8,8 @@ from ned_ops.cli.options import json_option, lake_option, open_lake, release_opt
 from ned_ops.cli.output import plural, print_json, print_table, say
 from ned_ops.cli.publish import publishing
 
-if TYPE_CHECKING:
-    from ned_ops.queries.evaluation import Evaluation
-
-_BASELINES = ("all_in_one", "one_in_one", "combined")
+_WHERE = {"files": "", "crawl": " on crawled pages", "wikipedia": " on Wikipedia's pages"}
+_BASELINES = {"all_in_one": "all in one", "one_in_one": "one in one", "combined": "combined"}
 _WEPS = {
     "bcubed_f": "B-cubed F",
     "bcubed_precision": "  precision",
@@ -55,7 +53,7 @@ def evaluate(
         by_name = {"by_name": found.names.to_pylist()} if each_name else {}
         print_json(found.summary | {"parts": found.parts, "worst": found.worst[:worst]} | by_name)
         return
-    _print_summary(found)
+    _print_summary(found.summary)
     if len(found.parts) > 1 or found.summary["coverage"] < 1:
         say()
         print_parts(found.parts)
@@ -83,38 +81,40 @@ def approve(hold: str | None, lake: str, reason: str, author: str | None, as_jso
 
 def print_parts(parts: list[dict[str, Any]]) -> None:
     """Each gold's score on the documents that the lake has, and on the mentions that it found."""
-    scores = ["bcubed_f", *(f"{baseline}_bcubed_f" for baseline in _BASELINES)]
-    rows = [
-        (part["gold"], f"{part['coverage']:.1%}", part["scope"], part["names"], part["mentions"])
-        + tuple(part.get(score) for score in scores)
-        for part in parts
-    ]
-    header = ("gold", "in the lake", "scope", "names", "mentions", "B-cubed F")
-    print_table((*header, *(name.replace("_", " ") for name in _BASELINES)), rows)
-
-
-def _print_summary(found: "Evaluation") -> None:
-    summary = found.summary
-    say(
-        f"{plural(summary['mentions'], 'gold mention')} of {plural(summary['names'], 'name')}: "
-        f"{summary['missing']:,} missing, {summary['cut']:,} lost to a size cut. "
-        f"The lake has the documents of {summary['coverage']:.1%} of the gold."
+    keys = ["scope", "names", "mentions", "bcubed_f", *(f"{b}_bcubed_f" for b in _BASELINES)]
+    header = (
+        "gold",
+        "in the lake",
+        "scope",
+        "names",
+        "mentions",
+        "B-cubed F",
+        *_BASELINES.values(),
     )
+    print_table(header, ((p["gold"], f"{p['coverage']:.1%}", *map(p.get, keys)) for p in parts))
+
+
+def _print_summary(summary: dict[str, Any]) -> None:
+    say(
+        f"{plural(summary['mentions'], 'gold mention')} of {plural(summary['names'], 'name')}"
+        f"{_WHERE[summary['gold']]}: {summary['missing']:,} missing, "
+        f"{summary['cut']:,} lost to a size cut."
+    )
+    say(f"The lake has the documents of {summary['coverage']:.1%} of that gold.")
     say()
-    rows = [
-        (label, summary[key], f"{summary[f'{key}_low']:.4f} to {summary[f'{key}_high']:.4f}")
-        + tuple(summary.get(f"{baseline}_{key}") for baseline in _BASELINES)
-        for key, label in (_WEPS | _PAPER).items()
-    ]
-    print_table(("", "score", "95% interval", *(b.replace("_", " ") for b in _BASELINES)), rows)
+    rows = []
+    for key, label in (_WEPS | _PAPER).items():
+        interval = f"{summary[f'{key}_low']:.4f} to {summary[f'{key}_high']:.4f}"
+        baselines = (summary.get(f"{baseline}_{key}") for baseline in _BASELINES)
+        rows.append((label, summary[key], interval, *baselines))
+    print_table(("", "score", "95% interval", *_BASELINES.values()), rows)
 
 
 def _print_mistakes(name: dict[str, Any]) -> None:
     say()
     missing = f", {name['missing']:,} missing" if name["missing"] else ""
-    say(
-        f"{name['name']}: F {name['bcubed_f']:.3f} on {plural(name['mentions'], 'mention')}{missing}"
-    )
+    mentions = plural(name["mentions"], "mention")
+    say(f"{name['name']}: F {name['bcubed_f']:.3f} on {mentions}{missing}")
     for kind, key, verb in (
         ("merges", "entity_id", "merges"),
         ("splits", "entity", "is split into"),

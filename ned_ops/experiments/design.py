@@ -49,7 +49,7 @@ class Variant(NamedTuple):
 
 
 def design(preset: str | None = None, **given: Any) -> Design:
-    """A preset, or every method as it is set, with the fields that are given in place of its own."""
+    """A preset, or every method as it is set, with the given fields in place of its own."""
     if preset and preset not in PRESETS:
         raise UsageError(f"There is no preset {preset!r}. The presets are {', '.join(PRESETS)}.")
     base = PRESETS[preset] if preset else Design()

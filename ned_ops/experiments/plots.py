@@ -29,16 +29,19 @@ class Plot(NamedTuple):
 
 
 def linear_axis(label: str, values: Sequence[float], start: float, end: float) -> Axis:
-    """From zero to a round number."""
-    top = max(values, default=0) or 1
-    unit = 10 ** math.floor(math.log10(top / 5))
-    step = next(size * unit for size in (1, 2, 5, 10) if size * unit * 6 >= top)
-    count = math.ceil(top / step - 1e-9)
+    """Between round numbers that hold the values."""
+    low, high = min(values, default=0), max(values, default=0)
+    if high - low <= high * 1e-3:
+        low, high = 0, high or 1
+    unit = 10 ** math.floor(math.log10((high - low) / 5))
+    step = next(size * unit for size in (1, 2, 5, 10) if size * unit * 6 >= high - low)
+    first, last = math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9)
 
     def place(value: float) -> float:
-        return round(start + (end - start) * value / (step * count), 1)
+        return round(start + (end - start) * (value / step - first) / (last - first), 1)
 
-    return Axis(label, [(place(n * step), f"{n * step:.4g}") for n in range(count + 1)], place)
+    ticks = [n * step for n in range(first, last + 1)]
+    return Axis(label, [(place(tick), f"{tick:.5g}") for tick in ticks], place)
 
 
 def share_axis(label: str, shares: Sequence[float], start: float, end: float) -> Axis:

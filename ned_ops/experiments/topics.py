@@ -15,7 +15,7 @@ def topics(words: Ragged) -> Array:
     documents = len(words.offsets) - 1
     distinct, column = np.unique(words.values, return_inverse=True)
     shape = documents, max(len(distinct), 1)
-    bags = sparse.csr_array((np.ones(len(column), np.float32), column, words.offsets), shape)
+    bags = sparse.csr_array((np.ones(len(column), np.float32), column, words.offsets.copy()), shape)
     bags.sum_duplicates()
     frequency = np.bincount(bags.indices, minlength=shape[1])
     bags.data = (1 + np.log(bags.data)) * np.log(

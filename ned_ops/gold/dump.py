@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import partial
+from io import BufferedReader
 from itertools import count
 from typing import IO, NamedTuple
 from xml.etree import ElementTree
@@ -61,8 +62,9 @@ def read_header(head: bytes, url: str) -> Wiki:
     )
 
 
-def whole_file(stream: IO[bytes]) -> Chunks:
-    return ((True, data) for data in iter(partial(stream.read, _READ), b""))
+def whole_file(stream: BufferedReader) -> Chunks:
+    # `read` would lose what it had gathered if it then met damage.
+    return ((True, data) for data in iter(partial(stream.read1, _READ), b""))
 
 
 def file_slice(file: IO[bytes], start: int, stop: int) -> Chunks:

@@ -108,7 +108,8 @@ def _titles(title: pa.Array, wiki: Wiki) -> pa.Table:
             "name": name,
             "spelling": keys_of(folded),
             "name_key": pa.array(_keys(folded, wiki), mask=~is_name),
-            "place": pa.array(_keys(place, wiki), mask=numbers(pc.equal(place, ""))),
+            "place": place,
+            "qualified": pc.not_equal(name, title),
             "disambiguation": matches(title, titles.DISAMBIGUATION_TITLE),
         }
     )

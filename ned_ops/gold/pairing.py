@@ -67,7 +67,7 @@ def _target_end(data: Array, skip: Array, at: int, stop: int) -> int:
         byte = data[end]
         if byte == BAR or (byte == RIGHT_BRACKET and data[end + 1] == RIGHT_BRACKET):
             return end
-        if byte <= NEWLINE or byte == LEFT_BRACKET or byte == RIGHT_BRACKET:  # noqa: SIM109
+        if byte <= NEWLINE or byte in (LEFT_BRACKET, RIGHT_BRACKET):
             break
         end += skip[end] if skip[end] else 1
     return 0

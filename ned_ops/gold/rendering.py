@@ -37,12 +37,12 @@ def render(bounds: Array, data: Array, skip: Array, put: Array) -> tuple[Array, 
                 while at + step < stop and data[at + step] == byte and not skip[at + step]:
                     step += 1
                 byte = byte if step == 4 else 0
-            elif fresh and not line and (byte == STAR or byte == HASH):
+            elif fresh and not line and byte in (STAR, HASH):
                 byte, bullet = 0, True
-            elif fresh and not line and (byte == COLON or byte == SEMICOLON):
+            elif fresh and not line and byte in (COLON, SEMICOLON):
                 byte = 0
-            elif fresh and not line and (byte == BAR or byte == BANG or byte == EQUALS):
-                muted = byte == BAR and (following == DASH or following == RIGHT_BRACE)
+            elif fresh and not line and byte in (BAR, BANG, EQUALS):
+                muted = byte == BAR and following in (DASH, RIGHT_BRACE)
                 step += byte == BAR and following == PLUS
                 line, cell, byte = EQUALS if byte == EQUALS else BAR, size, 0
             elif fresh and not line and byte == LEFT_BRACE and following == BAR:
@@ -51,7 +51,7 @@ def render(bounds: Array, data: Array, skip: Array, put: Array) -> tuple[Array, 
                 byte, line = 0, DASH
             elif line == EQUALS and byte == EQUALS:
                 byte = 0
-            elif line == BAR and (byte == BAR or byte == BANG) and following == byte:
+            elif line == BAR and byte in (BAR, BANG) and following == byte:
                 byte, step, cell = NEWLINE, 2, size + 1
             elif line == BAR and byte == BAR:
                 size, cell, byte = size if cell < 0 else min(cell, size), -1, 0

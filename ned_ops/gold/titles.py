@@ -114,8 +114,10 @@ def split(titles: pa.Array) -> tuple[pa.Array, pa.Array]:
 
 
 def likeness(titles: pa.Array) -> pa.Array:
-    """Titles without case, full stops or the choice between a comma and brackets."""
-    return tidy(pc.replace_substring_regex(fold(titles), r"[.,()]", ""))
+    """Titles without case, accents, most punctuation or a company's legal form."""
+    plain = pc.replace_substring_regex(pc.utf8_normalize(fold(titles), "NFD"), r"\p{Pd}", " ")
+    dropped = r", (inc|ltd|llc)\.?$|[.,()'’\x{300}-\x{36f}]"
+    return tidy(pc.replace_substring_regex(plain, dropped, ""))
 
 
 def is_name(texts: pa.Array) -> Array:

@@ -105,30 +105,35 @@ def by_source(gold: pa.Table) -> dict[str, pa.Table]:
 
 def evaluate(storage: Storage, release: Release, files: Sequence[str]) -> Evaluation:
     """The summary is of all the gold in the files. Without files, it is of what the release covers
-    of the first of its gold sets: the user's own, the crawls', Wikipedia's."""
+    of one gold: the user's own if there is any, else the larger of the other two."""
     given = gold_sets(storage, {}, files).get("files")
     own = release.settings.get("evaluate", {}).get("gold", ())
     sets = by_source(given) if given else gold_sets(storage, gold_tables(storage, release), own)
     if not sets:
         raise UsageError("There is no gold. Give --gold FILE, or run `ned-ops gold` first.")
     parts: list[dict[str, Any]] = []
-    chosen: tuple[Scores, float] | None = None
+    found: list[Evaluation] = []
     for name, gold in sets.items():
         with Database(storage) as database:
             trial = Trial(database, release.all_tables(), gold)
             parts += trial.rows(name)
             if trial.scopes and (given is None or len(trial.covered) == len(given)):
-                chosen = chosen or (trial.scopes["covered"], trial.coverage)
+                found.append(_evaluation(trial.scopes["covered"], name, trial.coverage, parts))
             del trial  # and its assignments
-    if given and not chosen:
+    if given and not found:
         with Database(storage) as database:
             trial = Trial(database, release.all_tables(), given)
-            chosen = score(trial.assignments, given), trial.coverage
-    if not chosen:
+            return _evaluation(score(trial.assignments, given), "files", trial.coverage, parts)
+    if not found:
         raise InputError(
             "The gold has no document of this lake, so nothing can be scored. Add a crawl that "
             "links to Wikipedia, or the dump itself with `ned-ops run`."
         )
-    scores, coverage = chosen
-    summary = scores.summary | {"coverage": coverage}
+    return max(found, key=lambda one: (one.summary["gold"] == "files", one.summary["mentions"]))
+
+
+def _evaluation(
+    scores: Scores, gold: str, coverage: float, parts: list[dict[str, Any]]
+) -> Evaluation:
+    summary = {"gold": gold, "coverage": coverage, **scores.summary}
     return Evaluation(summary, scores.names, worst_names(scores), parts)

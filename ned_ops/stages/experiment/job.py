@@ -41,7 +41,7 @@ def begin_experiment(
     output: str | None = None,
     information: bool = True,
 ) -> Run:
-    """Each gold argument is scored apart. By default: evaluate.gold, else the gold from Wikipedia."""
+    """Each gold argument is scored apart. By default: evaluate.gold, else Wikipedia's gold."""
     variants(design, settings)  # a bad value is refused now
     if not release.crawls:
         raise LakeError(f"Nothing has been published in {storage.url} yet. See `ned-ops run`.")
@@ -78,7 +78,7 @@ def finish_experiment(run: Run) -> Results:
 
     job, design = run.job, design_of(run)
     runs = pa.concat_tables(read_parquet(run.storage, file) for file in job.tables["runs"])
-    runs = runs.sort_by("gold")
+    runs = runs.sort_by([("mentions", "descending"), ("gold", "ascending")])
     informed = [read_parquet(run.storage, file) for file in job.tables.get("information", [])]
     tables = {
         "runs": runs,

@@ -69,7 +69,7 @@ class Trials(Stage):
 
 
 def _sample_tables(run: Run, draw: int, count: int) -> Tables:
-    """Every sample wrote the same number of files to each table, and they are in order of sample."""
+    """Every sample wrote as many files to a table as any other, and they are in order."""
     tables = {}
     for name in ("mentions", "signatures", "pages", "statistics"):
         files = run.job.tables[f"sample_{name}"]
@@ -100,7 +100,7 @@ def _begin_trial(run: Run, settings: Settings, sample: Tables, folder: str) -> R
 
 
 def _group(trial: Run) -> None:
-    """The stages of a resolve that make entities of mentions. Nothing is published, so nothing is gated."""
+    """The stages that make entities of mentions. Nothing is published, so nothing is gated."""
     from ned_ops.stages.flows import FLOWS
 
     for gated in FLOWS["resolve"]:

@@ -13,7 +13,7 @@ from ned_ops.cli.up import FOLDER, interruptible
 
 if TYPE_CHECKING:
     from ned_ops.api import Lake
-    from ned_ops.metrics.evaluate import Scores
+    from ned_ops.queries.evaluation import Evaluation
 
 _ENTITIES_SHOWN = 4
 
@@ -70,7 +70,7 @@ def _print_entities(lake: "Lake", name: str) -> None:
         say(f"  and {total - len(entities)} smaller")
 
 
-def _print_scores(scores: "Scores") -> None:
+def _print_scores(scores: "Evaluation") -> None:
     columns = {
         "mentions": "mentions",
         "B-cubed F": "bcubed_f",

@@ -15,7 +15,7 @@ _LAST = "announced.json"  # the number of the last release that had an event
 
 def announce(storage: Storage, release: Release, context: Context) -> dict[str, Any]:
     """For a task that has RELEASE among its outlets. The event is sent when it succeeds."""
-    summary = {
+    summary: dict[str, Any] = {
         "lake": storage.url,
         "release": release.number,
         "parent": release.parent,

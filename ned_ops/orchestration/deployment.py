@@ -32,7 +32,7 @@ class Deployment(Section):
     retry_seconds: float = Field(30, ge=0)
     notifier: str | None = None
     """The import path of a notifier's class, or of a function that takes a context."""
-    notifier_arguments: Json[dict[str, Any]] = Field("{}", validate_default=True)  # type: ignore[assignment]
+    notifier_arguments: Json[dict[str, Any]] = Field("{}", validate_default=True)
     """For that class, as JSON."""
     deadline_minutes: float | None = Field(None, gt=0)
     """The notifier hears of any run that is unfinished this long after it was queued."""

@@ -55,7 +55,7 @@ def start_ingest(order: Order) -> None:
 
 
 @task(trigger_rule=TriggerRule.NONE_FAILED_MIN_ONE_SUCCESS)
-def remember(orders: list[Order]) -> None:
+def remember(orders: Any) -> None:
     """Notes in the lake that these crawls have had their runs."""
     storage, _ = _places()
     for order in orders:

@@ -77,41 +77,34 @@ def flow_tasks(
             stage = stage_named(flow, run.job.stage)
             runner.work(run, stage, run.job.units[units["first"] : units["last"]])
 
-    steps: list[XComArg] = []
-    job, mapped = None, None
+    steps: list[Any] = []
+    mapped = None
     for done, unmapped, following in _stretches(FLOWS[flow]):
-        name = last if following is None else f"after_{done.name}" if done else "begin"
-        duties = [
-            f"{done.name} gate" if done else "begin",
-            *(stage.name for stage in unmapped),
-            *[last.replace("_", " ")] * (following is None),
-        ]
-        planned = task(
-            step,
+        duties = [f"{done.name} gate" if done else "begin", *(stage.name for stage in unmapped)]
+        if following:
+            name = f"after_{done.name}" if done else "begin"
+        else:
+            name, duties = last, [*duties, last.replace("_", " ")]
+        between = task(
             task_id=name,
             task_display_name=", ".join(duties),
             doc_md="\n\n".join(map(_summary, unmapped)) or None,
-            # An empty map is skipped, but the step before it has succeeded. A failure is never.
+            # An empty map is skipped, but the step before it has succeeded, so this one runs.
             trigger_rule=TriggerRule.NONE_FAILED_MIN_ONE_SUCCESS if done else "all_success",
             outlets=[] if following else list(outlets),
-            show_return_value_in_logs=following is None,
-        )(job, following is None)
-        steps.append(planned)
+            show_return_value_in_logs=not following,
+        )(step)
+        steps.append(between(steps[-1]["job"] if steps else None, is_last=not following))
         if mapped:
-            mapped >> planned
+            mapped >> steps[-1]
         if following:
-            job = planned["job"]
-            mapped = (
-                task(
-                    work,
-                    task_id=following.name,
-                    doc_md=_summary(following),
-                    map_index_template="{{ task.op_kwargs.units.label }}",
-                    show_return_value_in_logs=False,
-                )
-                .partial(job=job)
-                .expand(units=planned)
-            )
+            each = task(
+                task_id=following.name,
+                doc_md=_summary(following),
+                map_index_template="{{ task.op_kwargs.units.label }}",
+                show_return_value_in_logs=False,
+            )(work)
+            mapped = each.partial(job=steps[-1]["job"]).expand(units=steps[-1])
     return Flow(steps[0], steps[-1])
 
 

@@ -6,8 +6,10 @@ import re
 import shlex
 import signal
 import socket
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from urllib.parse import urlsplit
 
 import psutil
@@ -16,6 +18,7 @@ from click.testing import CliRunner
 
 from ned_ops import sample
 from ned_ops.cli import main
+from ned_ops.orchestration.embedded import sqlite
 from ned_ops.orchestration.embedded.client import Client
 from ned_ops.orchestration.embedded.home import environment
 
@@ -80,3 +83,17 @@ def test_the_demo_leaves_a_state_that_up_shows_and_up_leaves_no_process(tmp_path
     assert up.returncode == 0
     assert len(children) > 4
     assert not [child for child in children if child.is_running()]
+
+
+def test_a_savepoint_keeps_other_writers_out_until_it_has_written(tmp_path):
+    """Otherwise creating a backfill fails whenever the scheduler writes at the same time."""
+    path = tmp_path / "airflow.db"
+    with (
+        closing(sqlite3.connect(path, timeout=0)) as other,
+        closing(sqlite3.connect(path, **sqlite.ARGUMENTS)) as ours,
+    ):
+        other.executescript("PRAGMA journal_mode=WAL; CREATE TABLE runs (id)")
+        ours.cursor().execute("SAVEPOINT one").execute("SELECT * FROM runs").fetchall()
+        with pytest.raises(sqlite3.OperationalError, match="locked"):
+            other.execute("INSERT INTO runs VALUES (1)")
+        ours.cursor().execute("INSERT INTO runs VALUES (2)")

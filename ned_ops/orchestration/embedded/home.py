@@ -10,6 +10,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from ned_ops.errors import UsageError
+from ned_ops.orchestration.embedded import sqlite
 
 Config = Mapping[str, Mapping[str, object]]
 
@@ -97,7 +98,11 @@ def _config(home: Path, port: int, users: Mapping[str, str], keys: dict[str, str
             "enable_swagger_ui": False,  # it loads its scripts from a CDN
         },
         "api_auth": {"jwt_secret": keys["jwt"]},
-        "database": {"sql_alchemy_conn": f"sqlite:///{home / 'airflow.db'}"},
+        "database": {
+            "sql_alchemy_conn": f"sqlite:///{home / 'airflow.db'}",
+            "sql_alchemy_connect_args": f"{sqlite.__name__}.ARGUMENTS",
+            "sql_alchemy_connect_args_async": f"{sqlite.__name__}.ASYNC_ARGUMENTS",
+        },
         "scheduler": {
             "scheduler_idle_sleep_time": 0.3,
             "orphaned_tasks_check_interval": 15,  # soon resume what a restart cut off

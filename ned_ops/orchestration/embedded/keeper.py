@@ -1,5 +1,5 @@
 """The parent of Airflow's processes. It ends them all when its standard input closes, which
-happens however its own parent ends, or when one of them fails."""
+happens however its own parent ends, or when one of them cannot start."""
 
 import ctypes
 import os
@@ -7,12 +7,19 @@ import select
 import signal
 import subprocess
 import sys
+import time
 from contextlib import suppress
 from pathlib import Path
 
 import psutil
 
-COMPONENTS = (["api-server"], ["dag-processor"], ["scheduler", "--skip-serve-logs"])
+COMMANDS = {
+    "db": ["migrate"],
+    "api-server": [],
+    "dag-processor": [],
+    "scheduler": ["--skip-serve-logs"],  # that server would listen on every address
+}
+_SETTLED_SECONDS = 120
 _PR_SET_CHILD_SUBREAPER = 36
 
 
@@ -21,17 +28,27 @@ def main() -> None:
     if sys.platform == "linux":  # a task whose worker dies is then still ours to end
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     try:
-        migration = _start(["db", "migrate"])
-        if _watch({"db": migration}) and migration.returncode:
-            sys.exit("db")
-        if migration.returncode == 0:
-            sys.exit(_watch({command[0]: _start(command) for command in COMPONENTS}))
+        migration = _start("db")
+        _first_to_end({"db": migration})
+        sys.exit("db" if migration.returncode else _keep_running())
     finally:
         _end_descendants()
 
 
-def _start(command: list[str]) -> subprocess.Popen[bytes]:
-    with (Path(os.environ["AIRFLOW_HOME"]) / "logs" / f"{command[0]}.log").open("wb") as log:
+def _keep_running() -> str:
+    """Restarts a component that crashes, unless it has only just started. Then, gives its name."""
+    processes = {name: _start(name) for name in COMMANDS if name != "db"}
+    started = dict.fromkeys(processes, time.monotonic())
+    while True:
+        name = _first_to_end(processes)
+        if time.monotonic() - started[name] < _SETTLED_SECONDS:
+            return name
+        processes[name], started[name] = _start(name, mode="ab"), time.monotonic()
+
+
+def _start(name: str, mode: str = "wb") -> subprocess.Popen[bytes]:
+    command = [name, *COMMANDS[name]]
+    with (Path(os.environ["AIRFLOW_HOME"]) / "logs" / f"{name}.log").open(mode) as log:
         return subprocess.Popen(
             [sys.executable, "-P", "-m", "ned_ops.orchestration.embedded.component", *command],
             stdin=subprocess.DEVNULL,
@@ -40,13 +57,13 @@ def _start(command: list[str]) -> subprocess.Popen[bytes]:
         )
 
 
-def _watch(processes: dict[str, subprocess.Popen[bytes]]) -> str | None:
-    """The name of the first to end, or None if we are told to stop."""
+def _first_to_end(processes: dict[str, subprocess.Popen[bytes]]) -> str:
+    """Exits instead if we are told to stop."""
     while not select.select([sys.stdin], [], [], 0.2)[0]:
         for name, process in processes.items():
             if process.poll() is not None:
                 return name
-    return None
+    sys.exit()
 
 
 def _end_descendants() -> None:

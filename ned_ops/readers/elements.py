@@ -16,5 +16,8 @@ class Elements:
             by_tag[node.tag_id].append(node)
         self._by_tag = by_tag
 
+    def __len__(self) -> int:
+        return sum(map(len, self._by_tag.values()))
+
     def having(self, tags: frozenset[int]) -> list[LexborNode]:
         return [node for tag, nodes in self._by_tag.items() if tag in tags for node in nodes]

@@ -15,7 +15,7 @@ from ned_ops.errors import InputError
 from ned_ops.readers.dates import AmbiguousDateError, date_or_none, parse_date
 from ned_ops.readers.html import fill_from_html
 from ned_ops.readers.language import standard_language
-from ned_ops.readers.spans import span_array, take_exported
+from ned_ops.readers.spans import LONGEST_NAME, span_array, take_exported
 from ned_ops.settings.read import ReadSettings
 
 # Where well-known corpora keep each field: Dolma, C4, RedPajama, the Pile and our own exports.
@@ -114,6 +114,8 @@ def _document(fields: dict[str, Any], position: str, settings: ReadSettings) -> 
     )
     if text is None and html is None and not (document.query or document.title):
         raise RecordError("no text", "the text is null")
+    if len(document.query or "") > LONGEST_NAME:
+        raise RecordError("name too long", f"the query is over {LONGEST_NAME} code points")
     if isinstance(language := found.get("language"), str):
         document.language = standard_language(language)
     if "date" in own:

@@ -11,7 +11,7 @@ from ned_ops.readers.dates import date_or_none
 from ned_ops.readers.elements import Elements, tag_ids
 from ned_ops.readers.language import detect_language, standard_language
 from ned_ops.readers.navigation import navigation
-from ned_ops.readers.nesting import nests_deeper
+from ned_ops.readers.nesting import MAX_ATTRIBUTES, has_crowded_tag, nests_deeper
 from ned_ops.readers.urls import absolute_links, join_url
 from ned_ops.settings.read import ReadSettings
 
@@ -49,12 +49,7 @@ class _Head(NamedTuple):
 
 def fill_from_html(document: Document, html: str, settings: ReadSettings) -> None:
     """Give the document what it lacks: its own text, title, URL and so on are kept."""
-    if nests_deeper(html, settings.max_nesting):
-        limit = f"over {settings.max_nesting} elements deep; see read.max_nesting"
-        raise RecordError("nested too deeply", limit)
-    if not _TITLE_END.search(html):  # an open <title> would swallow the page
-        html = _TITLE.sub(r"\g<0></title>", html, count=1)
-    tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
+    tree = _parse(html, settings)
     head = _head(tree)
     document.title = document.title or head.title
     document.date = document.date or date_or_none(head.date)
@@ -79,6 +74,17 @@ def fill_from_html(document: Document, html: str, settings: ReadSettings) -> Non
         document.language = detect_language(document.text) or standard_language(head.language)
 
 
+def _parse(html: str, settings: ReadSettings) -> LexborHTMLParser:
+    if nests_deeper(html, settings.max_nesting):
+        limit = f"over {settings.max_nesting} elements deep; see read.max_nesting"
+        raise RecordError("nested too deeply", limit)
+    if has_crowded_tag(html):
+        raise RecordError("record too large", f"a tag has over {MAX_ATTRIBUTES} attributes")
+    if not _TITLE_END.search(html):  # an open <title> would swallow the page
+        html = _TITLE.sub(r"\g<0></title>", html, count=1)
+    return LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
+
+
 def _head(tree: LexborHTMLParser) -> _Head:
     def attribute(selector: str, name: str) -> str | None:
         node = tree.head and tree.head.css_first(selector)
@@ -98,9 +104,7 @@ def _head(tree: LexborHTMLParser) -> _Head:
 def _frameless_body(tree: LexborHTMLParser, settings: ReadSettings) -> LexborNode | None:
     """A frameset has no body, but may offer one to browsers without frames."""
     offered = tree.css_first("noframes")
-    if offered is None or nests_deeper(html := offered.text(), settings.max_nesting):
-        return None
-    return LexborHTMLParser(html).body
+    return _parse(offered.text(), settings).body if offered else None
 
 
 def _remove(nodes: list[LexborNode]) -> None:
@@ -110,8 +114,12 @@ def _remove(nodes: list[LexborNode]) -> None:
 
 def _paragraphs(body: LexborNode, elements: Elements, anchors: list[LexborNode]) -> str:
     """The text, with a line for each paragraph, list item and table cell."""
+    done: set[int] = set()
     for preformatted in elements.having(_PREFORMATTED):
+        if preformatted.mem_id in done:
+            continue
         for node in list(preformatted.traverse(include_text=True)):
+            done.add(node.mem_id)
             if "\n" in (text := node.text_content or ""):
                 node.replace_with(text.replace("\n", _BREAK))
     for node in anchors:

@@ -31,22 +31,26 @@ _MOST_OF_PAGE = 0.5  # an element with more of a page's text may be content, how
 _LONGEST_MENU = 1000  # characters
 _MENU_LINKS = 0.75  # the least share of a menu's text that is links
 _MENU_DEPTH = 6  # elements between a menu and its links
-_MOST_TRIED = 2000  # elements a page, as each costs time in proportion to its size
+_PASSES = 10  # over a page, at most: candidates may nest, and each is read whole
 
 
 def navigation(body: LexborNode, elements: Elements, query: str | None) -> list[LexborNode]:
     """The elements to leave out. One that holds the page, or names its query, is not among them."""
-    candidates = [*elements.having(_TAGS), *_labelled(body), *_menus(elements)]
+    candidates = [(node, True) for node in (*elements.having(_TAGS), *_labelled(body))]
+    candidates += [(node, False) for node in _holders_of_menu_items(elements)]
     if not candidates:
         return []
-    most, name = len(_words(body)) * _MOST_OF_PAGE, query_pattern(query)
+    page_length, name = len(_words(body)), query_pattern(query)
+    budget = _PASSES * (page_length + len(elements))
     chosen = []
-    for node in candidates[:_MOST_TRIED]:
+    for node, is_marked in candidates:
         text = _words(node)
-        if name and name.search(text):
+        if (budget := budget - len(text) - len(node.css("*"))) < 0:
+            break
+        if not (is_marked or _is_menu(node, text)) or (name and name.search(text)):
             continue
         # A wrapper called "has-sidebar", or a <nav> that was never closed, is mostly not links.
-        if len(text) > most and len(text) > 2 * _linked(node):
+        if len(text) > _MOST_OF_PAGE * page_length and len(text) > 2 * _linked(node):
             continue
         if not node.css_first("main,article h1"):
             chosen.append(node)
@@ -66,27 +70,30 @@ def _says_navigation(label: str) -> bool:
     return bool(_LABEL.search(label.lower()))
 
 
-def _menus(elements: Elements) -> Iterator[LexborNode]:
-    """Unmarked menus: the nearest element, of little but links, to hold two like "Home".
+def _holders_of_menu_items(elements: Elements) -> Iterator[LexborNode]:
+    """The nearest elements to hold two links like "Home", which may be unmarked menus.
 
     Links alone are no sign, since a list of people is often all links.
     """
     items = [node for node in elements.having(_ANCHOR) if _MENU_ITEM.fullmatch(node.text()[:40])]
     seen: set[int] = set()
     tried: set[int] = set()
-    for item in items[:_MOST_TRIED]:
+    for item in items:
         node = item.parent
         for _ in range(_MENU_DEPTH):
             if node is None or node.tag_id in _BODY or node.mem_id in tried:
                 break
             if node.mem_id in seen:
                 tried.add(node.mem_id)
-                length = len(_words(node).replace(" |", ""))
-                if length <= _LONGEST_MENU and _linked(node) >= _MENU_LINKS * length:
-                    yield node
+                yield node
                 break
             seen.add(node.mem_id)
             node = node.parent
+
+
+def _is_menu(node: LexborNode, text: str) -> bool:
+    length = len(text.replace(" |", ""))
+    return length <= _LONGEST_MENU and _linked(node) >= _MENU_LINKS * length
 
 
 def _words(node: LexborNode) -> str:

@@ -1,4 +1,4 @@
-"""How deep a page's elements nest, told without parsing, which is quadratic in the depth."""
+"""Checks on a page's tags, made before parsing, which is quadratic in depth and in attributes."""
 
 import re
 from collections import Counter
@@ -10,6 +10,17 @@ _FLAT = (
 )
 _TAG = re.compile(rf"<(/?+(?!(?:{_FLAT})[\s/>])[a-z][^\s/<>]*)")
 _CELLS = frozenset(("td", "th", "tr", "/td", "/th", "/tr"))
+MAX_ATTRIBUTES = 10_000
+_LONG_TAG = re.compile(r"<[a-zA-Z][^<>]{30000,}")
+_QUOTED = re.compile(r"""=\s*("[^"]*"?|'[^']*'?)""")
+_SCRIPT = re.compile(r"<(script|style)\b.*?(</\1|\Z)", re.DOTALL | re.IGNORECASE)
+
+
+def has_crowded_tag(html: str) -> bool:
+    if len(html) < 200_000 or not _LONG_TAG.search(html):  # a smaller page parses soon enough
+        return False
+    tags = _LONG_TAG.findall(_SCRIPT.sub("", html))
+    return any(len(set(_QUOTED.sub(" ", tag).split())) > MAX_ATTRIBUTES for tag in tags)
 
 
 def nests_deeper(html: str, limit: int) -> bool:

@@ -17,6 +17,8 @@ NOT_NAMES = frozenset(("DATE", "TIME", "PERCENT", "MONEY", "QUANTITY", "ORDINAL"
 # Offsets are floats until checked, since Arrow would silently cut 0.5 to an integer.
 UNCHECKED = pa.struct([("start", pa.float64()), ("end", pa.float64()), ("label", pa.string())])
 
+LONGEST_NAME = 1000  # code points
+
 _EXPORTED = ("ents", "entities", "label", "labels", "annotations")
 _BOUNDS = (("start", "end"), ("start_offset", "end_offset"), ("start_char", "end_char"))
 _BLANK = r"[\s\x00-\x1f\xad\u200b-\u200f\u2060\ufeff]"
@@ -64,7 +66,8 @@ def faults(spans: pa.ListArray, texts: Sequence[str]) -> dict[int, RecordError]:
     lengths = np.repeat(np.fromiter(map(len, texts), np.int64, len(texts)), np.diff(offsets))
     found: dict[int, RecordError] = {}
     whole = (start == np.floor(start)) & (end == np.floor(end))
-    bad = np.flatnonzero(~whole | (start < 0) | (end <= start) | (end > lengths))
+    inside = (start >= 0) & (start < end) & (end <= lengths)
+    bad = np.flatnonzero(~(whole & inside) | (end > start + LONGEST_NAME))
     rows, firsts = np.unique(np.searchsorted(offsets, bad, "right") - 1, return_index=True)
     for row, at in zip(rows.tolist(), bad[firsts].tolist(), strict=True):
         found[row] = _fault(flat[at].as_py(), len(texts[row]))
@@ -87,6 +90,8 @@ def _fault(span: dict[str, Any] | None, length: int) -> RecordError:
     where = f"{span['start']:.0f}..{span['end']:.0f}"
     if 0 <= span["end"] <= span["start"] <= length:
         return RecordError("empty span", f"{where} does not end after it starts")
+    if 0 <= span["start"] < span["end"] <= length:
+        return RecordError("name too long", f"{where} is over {LONGEST_NAME} code points")
     return RecordError("span outside the text", f"{where} in a text of {length} code points")
 
 

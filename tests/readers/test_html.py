@@ -1,6 +1,6 @@
 import pytest
 
-from ned_ops.document import Document
+from ned_ops.document import Document, RecordError
 from ned_ops.readers.html import fill_from_html
 from ned_ops.readers.nesting import nests_deeper
 from ned_ops.settings.read import ReadSettings
@@ -98,3 +98,10 @@ def test_nesting_counts_depth_and_not_sloppiness():
     assert nests_deeper("<ul><li>" * 101, 100)
     assert not nests_deeper("<div>" * 100 + "<br>" * 500, 100)
     assert not nests_deeper("<table>" + "<tr><td><font><b>a" * 500 + "</table><p><li>" * 500, 100)
+
+
+def test_a_tag_of_countless_attributes_is_refused_but_not_a_long_script_or_value():
+    many = " ".join(f"a{number}=1" for number in range(30_000))
+    with pytest.raises(RecordError, match="attributes"):
+        page(f"<p {many}>Ana")
+    assert page(f'<script>a<b {many}</script><p title="{many}">Ana').text == "Ana"

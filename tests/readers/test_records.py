@@ -140,6 +140,8 @@ def test_a_corrupt_row_group_costs_its_own_rows(tmp_path):
         ({"text": "Ana", "spans": [{"start": 2, "end": 2}]}, "empty span"),
         ({"text": "A \u200bB", "spans": [{"start": 1, "end": 3}]}, "empty span"),
         ({"text": "Ana", "spans": [{"start": 0, "end": 1}] * 6}, "too many names"),
+        ({"text": "a" * 1001, "spans": [{"start": 0, "end": 1001}]}, "name too long"),
+        ({"text": "a", "query": "a" * 1001}, "name too long"),
         ({"text": "a" * (1 << 20)}, "record too large"),
         ('{"text": "a", "x": ' + "[" * 150 + "]" * 150 + "}", "nested too deeply"),
         ('{"text": "a", "x": ' + "[" * 99_999, "nested too deeply"),

@@ -62,6 +62,15 @@ def our_spans(documents: pa.Table) -> list[list[dict[str, Any]]]:
     return spans
 
 
+def exported_names(documents: pa.Table) -> Names:
+    """As `ned-ops export` lists them: a short form that joined its long form is not among them."""
+    found, sets = mentions(documents), [dict[str, str]() for _ in range(len(documents))]
+    columns = found["doc"], fold(found["name"]), found["type"]
+    for doc, name, kind in zip(*(column.to_pylist() for column in columns), strict=True):
+        sets[doc][name] = kind
+    return sets
+
+
 def spacy_spans(pipeline: Any, texts: list[str]) -> list[list[dict[str, Any]]]:
     """A leading "the" and a possessive are spaCy's convention, not errors, so they come off."""
 
@@ -122,12 +131,16 @@ def main() -> None:
         given = without_spans(documents).drop_columns("spans")
         given = given.append_column("spans", pa.array(unlabelled, documents["spans"].type))
         print(f"{title}: {split.sum()} of {len(texts)} documents ({options.split})")
-        for label, spans in (
-            ("built-in", our_spans(without_spans(documents))),
-            ("built-in, given spans", our_spans(given)),
-            ("spaCy", spacy_spans(peer, texts)),
+        gold = name_sets(texts, labelled)
+        for label, found in (
+            ("built-in", name_sets(texts, our_spans(without_spans(documents)))),
+            ("built-in, as exported", exported_names(without_spans(documents))),
+            ("spaCy", name_sets(texts, spacy_spans(peer, texts))),
         ):
-            report(label, tally(name_sets(texts, spans), name_sets(texts, labelled))[split])
+            report(label, tally(found, gold)[split])
+        pairs = zip(exported_names(given), gold, strict=True)
+        right = np.array([(len(ours.items() & its.items()), len(its)) for ours, its in pairs])
+        print(f"  types of given spans without labels: {np.divide(*right[split].sum(axis=0)):.3f}")
 
     pages = web(options.data, "web-people")
     sample = pages.take(np.arange(0, len(pages), 40))

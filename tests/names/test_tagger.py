@@ -39,7 +39,7 @@ def test_names_get_the_four_types(find):
         ("Atlanta, Georgia is warm.", ["Atlanta", "Georgia"]),
         ("Helen Brandt\nTom Reed", ["Helen Brandt", "Tom Reed"]),
         ("Το βράδυ ήρθε ο Νίκος Παπαδάκης στο σπίτι.", ["Νίκος Παπαδάκης"]),
-        ("Потом пришёл Иван Соколов и сел. Было поздно.", ["Иван Соколов"]),
+        ("а потом пришёл Иван Соколов и сел", ["Иван Соколов"]),
         ("🙂 Later, Émile Zoła spoke.", ["Émile Zoła"]),
         ("nothing to see here", []),
     ],

@@ -36,7 +36,7 @@ def phrase_key(words: Array, first: int, last: int) -> np.uint32:
 @kernel
 def _row(kind: int, first: int | np.int64, second: int | np.int64) -> int:
     key = ((first * 64 + kind) * 0x2545F4914F6CDD1D + second) * 0x5851F42D4C957F2D
-    return (key >> (64 - ROW_BITS)) & ((1 << ROW_BITS) - 1)
+    return int(key >> (64 - ROW_BITS) & (1 << ROW_BITS) - 1)
 
 
 @kernel

@@ -56,6 +56,7 @@ TABLES = {
         Table("signatures", _columns(_keys("page"), SIGNATURES)),
         Table("tallies", STATISTICS),
         Table("statistics", STATISTICS),
+        Table("trend", None, scratch=True),  # only for its gate
         # Passed between the stages of one resolve.
         Table("snapshot", STATISTICS, scratch=True),
         Table("previous", None, scratch=True),

@@ -32,6 +32,8 @@ class GateSettings(Section):
     """Folders of your own Great Expectations suites, run beside the built-in ones."""
     max_reject_rate: float | None = Field(None, ge=0, le=1)
     """A crawl stops above this share of rejects. By default 0.1, or 0.5 under 200 records."""
+    trends: Literal["warn", "stop", "off"] = "warn"
+    """What happens to a crawl that is far outside the recent ones."""
 
 
 class Settings(Section):

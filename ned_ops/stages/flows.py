@@ -20,9 +20,10 @@ from ned_ops.stages.scrub import Scrub
 from ned_ops.stages.stage import Stage
 from ned_ops.stages.statistics import Count
 from ned_ops.stages.survey import Survey
+from ned_ops.stages.trend import Trend
 
 FLOWS: dict[str, tuple[Stage, ...]] = {
-    "ingest": (Read(), Survey(), Extract(), Count()),
+    "ingest": (Read(), Survey(), Extract(), Count(), Trend()),
     "resolve": (
         # First bring stored crawls up to date with what is forgotten, the settings and the code.
         Scrub(),

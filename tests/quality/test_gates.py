@@ -76,7 +76,7 @@ def test_every_suite_up_to_identify_is_shown_to_fail():
     stages = [*FLOWS["ingest"], *FLOWS["resolve"]]
     last = next(n for n, stage in enumerate(stages) if isinstance(stage, Identify))
     suites = {suite for stage in stages[: last + 1] for suite in stage.suites}
-    assert suites <= {fault[0] for fault in FAULTS}
+    assert suites <= {fault[0] for fault in FAULTS} | {"trend"}  # see test_trend.py
 
 
 def test_a_stop_says_which_check_what_was_seen_and_some_rows(lake, add):

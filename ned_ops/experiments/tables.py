@@ -26,7 +26,7 @@ INFORMATION = pa.schema(
 
 # What its stages pass on. None: the columns of the lake's table of that name.
 PASSING = {
-    "trial_gold": pa.schema(dict.fromkeys(("gold", "doc_id", "name", "entity"), TEXT)),
+    "trial_gold": pa.schema({"gold": TEXT, "doc_id": COUNT, "name": TEXT, "entity": TEXT}),
     "trial_blocks": pa.schema({"key": COUNT}),
     "sample_mentions": None,
     "sample_signatures": None,

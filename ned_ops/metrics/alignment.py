@@ -38,8 +38,11 @@ def align(assignments: pa.Table, gold: pa.Table) -> Alignment:
     gold = gold.select(["doc_id", "name", "entity"])
     if not gold.num_rows or any(column.null_count for column in gold.columns):
         raise InputError("Gold needs at least one row, and a doc_id, name and entity in each.")
-    names = fold(pc.unique(_text(gold["name"]))).unique().sort()
-    documents = _encode(_text(gold["doc_id"]))
+    names = fold(_encode(gold["name"]).dictionary.cast(pa.string())).unique().sort()
+    ids = gold["doc_id"], assignments["doc_id"]
+    if ids[0].type != pa.int64() or ids[1].type != pa.int64():
+        ids = ids[0].cast(pa.string()), ids[1].cast(pa.string())
+    documents = _encode(ids[0])
     width = len(documents.dictionary)
 
     name = _positions(gold["name"], names)
@@ -49,10 +52,10 @@ def align(assignments: pa.Table, gold: pa.Table) -> Alignment:
 
     name = _positions(assignments["name"], names)
     wanted = (name >= 0) & numbers(assignments["entity_id"].is_valid())
+    document = _document_numbers(ids[1], documents.dictionary)
     if not wanted.all():
-        assignments, name = assignments.filter(wanted), name[wanted]
+        assignments, name, document = assignments.filter(wanted), name[wanted], document[wanted]
     group, group_name, label = _groups(name, assignments["entity_id"])
-    document = _document_numbers(_text(assignments["doc_id"]), documents.dictionary)
     mention = _search(keys, np.where(document < width, name * width + document, -1))
     in_gold = mention >= 0
     uncut = np.ones(len(name), bool)
@@ -80,18 +83,23 @@ def align(assignments: pa.Table, gold: pa.Table) -> Alignment:
     return Alignment(names, name, truth, found, missing, kept, kept_size)
 
 
-def _text(column: Column) -> Column:
-    return column if column.type == pa.string() else column.cast(pa.string())
-
-
 def _encode(column: Column) -> pa.DictionaryArray:
-    return whole(column.dictionary_encode())
+    """As positions among its distinct values, which are integers or text."""
+    if pa.types.is_dictionary(column.type):
+        coded = whole(column)
+        used = _encode(coded.indices)
+        values = _encode(coded.dictionary.take(used.dictionary))
+        return pa.DictionaryArray.from_arrays(values.indices.take(used.indices), values.dictionary)
+    plain = column if pa.types.is_integer(column.type) else column.cast(pa.string())
+    return whole(plain.dictionary_encode())
 
 
 def _positions(column: Column, names: pa.Array) -> Array:
     """Where each row's name is among the folded names, or -1."""
-    spellings = _encode(_text(column))
-    position = pc.index_in(fold(spellings.dictionary), value_set=names).take(spellings.indices)
+    spellings = _encode(column)
+    position = pc.index_in(fold(spellings.dictionary.cast(pa.string())), value_set=names).take(
+        spellings.indices
+    )
     return numbers(position.fill_null(-1)).astype(np.int64)
 
 
@@ -99,8 +107,8 @@ def _document_numbers(doc_id: Column, known: pa.Array) -> Array:
     """A known document's position; the others are numbered on from there."""
     position = pc.index_in(doc_id, value_set=known)
     number = numbers(position.fill_null(-1)).astype(np.int64)
-    others = doc_id.filter(position.is_null()).fill_null("")
-    number[number < 0] = len(known) + numbers(_encode(others).indices)
+    others = doc_id.filter(position.is_null())
+    number[number < 0] = len(known) + numbers(_encode(others).indices.fill_null(0))
     return number
 
 
@@ -114,7 +122,7 @@ def _search(keys: Array, wanted: Array) -> Array:
 
 def _groups(name: Array, labels: Column) -> tuple[Array, Array, pa.DictionaryArray]:
     """Each row's group, then each group's name and label."""
-    coded = _encode(labels if pa.types.is_integer(labels.type) else _text(labels))
+    coded = _encode(labels)
     width = max(len(coded.dictionary), 1)
     keys, group = np.unique(name * width + numbers(coded.indices), return_inverse=True)
     label = pa.DictionaryArray.from_arrays((keys % width).astype(np.int32), coded.dictionary)

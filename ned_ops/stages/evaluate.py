@@ -62,20 +62,18 @@ class Evaluate(Stage):
         own = run.settings.evaluate.gold if unit.spec["own"] else ()
         number, rows = run.job.parent + _is_resolve(run), []
         for name, gold in gold_sets(run.storage, run.job.tables, own).items():
-            with run.database() as database:
-                trial = Trial(database, _scored_tables(run), gold)
-                its_rows = trial.rows(name)
-                if change := _change(run, trial):
-                    worse = change.high < -run.settings.evaluate.tolerance
-                    its_rows[0] |= dict(
-                        zip(("change", "change_low", "change_high"), change, strict=True)
-                    )
-                    its_rows[0] |= {"worse": worse, **(unit.spec["approval"] if worse else {})}
-                    out.counts["worse scores"] += worse
-                if scores := trial.scopes.get("covered"):
-                    out.write("name_scores", _labelled(run, scores.names, number, name))
-                    out.write("confusion", _labelled(run, scores.confusion, number, name))
-                rows += its_rows
+            trial = Trial(run.storage, _scored_tables(run), gold)
+            its_rows = trial.rows(name)
+            if change := _change(run, trial):
+                difference, low, high = change
+                worse = high < -run.settings.evaluate.tolerance
+                its_rows[0] |= {"change": difference, "change_low": low, "change_high": high}
+                its_rows[0] |= {"worse": worse, **(unit.spec["approval"] if worse else {})}
+                out.counts["worse scores"] += worse
+            if scores := trial.scopes.get("covered"):
+                out.write("name_scores", _labelled(run, scores.names, number, name))
+                out.write("confusion", _labelled(run, scores.confusion, number, name))
+            rows += its_rows
         for file in run.job.tables.get("scores", []):
             out.adopt("scores", file)
         stamp = {"release": number, "scored": datetime.now(UTC)}
@@ -139,19 +137,17 @@ def _scored_tables(run: Run) -> Tables:
 
 def _change(run: Run, trial: "Trial") -> "Change | None":
     """Since the current release, on the gold mentions whose documents both have."""
-    from ned_ops.metrics.evaluate import compare, score
+    from ned_ops.metrics.evaluate import compare
     from ned_ops.queries.evaluation import Trial
 
     if not (_is_resolve(run) and run.job.parent and trial.scopes):
         return None
-    with run.database() as database:
-        before = Trial(database, run.parent.all_tables(), trial.covered)
-        shared = before.covered
-        if not len(shared):
-            return None
-        same = len(shared) == len(trial.covered)
-        after = trial.scopes["covered"] if same else score(trial.assignments, shared)
-        return compare(score(before.assignments, shared), after)
+    before = Trial(run.storage, run.parent.all_tables(), trial.covered)
+    shared = before.covered
+    if not len(shared):
+        return None
+    after = trial.scopes["covered"] if len(shared) == len(trial.covered) else trial.score(shared)
+    return compare(before.score(shared), after)
 
 
 def _labelled(run: Run, table: pa.Table, release: int, gold: str) -> pa.Table:

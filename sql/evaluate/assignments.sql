@@ -1,3 +1,3 @@
 -- One row for each assignment of a name that the gold has. E_t and C_rat need those beyond the gold.
-SELECT doc_id, name, entity_id_of(entity) AS entity_id, cut
+SELECT doc_id, name_key, entity, cut
 FROM stored_mentions SEMI JOIN gold_names USING (name_key) JOIN entity_of USING (mention);

@@ -1,2 +1,2 @@
--- One row for each document that the gold has too.
-SELECT DISTINCT doc_id FROM stored_documents SEMI JOIN gold_rows USING (doc_id);
+-- One row for each document of each crawl.
+SELECT doc_id FROM stored_documents;

@@ -118,6 +118,14 @@ def test_names_are_folded_and_ids_compared_as_text():
     assert (summary["names"], summary["missing"], summary["bcubed_f"]) == (1, 0, 1)
 
 
+def test_dictionary_columns_may_hold_unused_and_repeated_values():
+    name = pa.DictionaryArray.from_arrays([0, 2], ["x", "unused", "X"])
+    entity = pa.DictionaryArray.from_arrays([0, 1], ["a", "a"])
+    gold = pa.table({"doc_id": [1, 2], "name": name, "entity": entity})
+    summary = score(gold.rename_columns({"entity": "entity_id"}), gold).summary
+    assert [summary[key] for key in ("names", "entities", "bcubed_f")] == [1, 1, 1]
+
+
 def test_a_label_means_nothing_beyond_its_name():
     found = [("1", "x", 7), ("2", "y", 7)]
     assert scored(found, [("1", "x", "a"), ("2", "y", "b")]).summary["bcubed_f"] == 1

@@ -30,18 +30,16 @@ class Prepare(Stage):
     name = "prepare"
 
     def work(self, run: Run, unit: Unit, out: "Output") -> None:
-        from ned_ops.queries.evaluation import Trial, gold_sets
+        from ned_ops.queries.evaluation import Trial, gold_sets, own_gold
 
         files = run.job.request["gold"]
         sets = {} if files else gold_sets(run.storage, gold_tables(run.storage, run.parent), ())
-        sets |= {name: gold_sets(run.storage, {}, [path])["files"] for name, path in files.items()}
+        sets |= {name: own_gold([path]) for name, path in files.items()}
         for name, gold in sets.items():
-            with run.database() as database:
-                covered = Trial(database, run.parent.all_tables(), gold).covered
-                if len(covered):
-                    out.write(
-                        "trial_gold", covered.append_column("gold", pa.repeat(name, len(covered)))
-                    )
+            trial = Trial(run.storage, run.parent.all_tables(), gold)
+            if rows := len(trial.covered):
+                out.write("trial_gold", trial.covered.append_column("gold", pa.repeat(name, rows)))
+                with trial.opened() as database:
                     out.write("trial_blocks", database.stream("experiments/blocks"))
         if not out.tables:
             raise InputError("The gold has no document of this lake, so nothing can be scored.")

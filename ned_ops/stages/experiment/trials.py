@@ -114,14 +114,12 @@ def _group(trial: Run) -> None:
 
 def _scored(trial: Run, sample: Tables, gold: pa.Table) -> dict[str, Any]:
     """Gold mentions outside the sample count as missing."""
-    from ned_ops.metrics.evaluate import score
-    from ned_ops.queries.evaluation import Trial
+    from ned_ops.queries.evaluation import Trial, compact
 
     tables = sample | {"documents": sample["pages"]} | deltas(Scope(trial), trial.job.tables)
-    with trial.database() as database:
-        scored = Trial(database, tables, gold)
-        summary = score(scored.assignments, gold).summary
-        found = summary["bcubed_f"] if summary["missing"] < summary["mentions"] else None
-        if found is not None and summary["missing"]:
-            found = score(scored.assignments, scored.found).summary["bcubed_f"]
+    scored = Trial(trial.storage, tables, compact(gold))
+    summary = scored.score(scored.gold).summary
+    found = summary["bcubed_f"] if summary["missing"] < summary["mentions"] else None
+    if found is not None and summary["missing"]:
+        found = scored.score(scored.found).summary["bcubed_f"]
     return summary | {"gold": gold["gold"][0].as_py(), "found_bcubed_f": found}

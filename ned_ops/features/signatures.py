@@ -13,7 +13,7 @@ from ned_ops.features.words import index_words, title_forms
 from ned_ops.text.hashing import features_of
 from ned_ops.text.tokens import Tokens
 
-VERSION = 2  # raise it when a signature changes, so that stored ones are made again
+VERSION = 3  # raise it when a signature changes, so that stored ones are made again
 
 TYPES = ("other", "person", "organisation", "place")  # `name_types` holds indices into these
 MOST_POSITIONS = 8  # a mention's first occurrences stand for the rest
@@ -25,6 +25,8 @@ SIGNATURES = pa.schema(
         ("name_counts", pa.large_list(pa.uint16())),  # its occurrences, at least 1
         ("name_types", pa.large_list(pa.uint8())),
         ("name_positions", pa.large_list(pa.int32())),  # in `sequence`, of its first; else -1
+        ("name_standards", _FEATURES),  # the feature of its standard_key
+        ("name_tokens", _FEATURES),  # the given and family name of each person
         ("words", _FEATURES),  # distinct content words
         ("sequence", pa.large_list(pa.uint16())),  # the text's content words, as indices of those
         ("title_words", _FEATURES),
@@ -72,9 +74,13 @@ def describe(documents: pa.Table, tokens: Tokens, mentions: pa.Table) -> Describ
     offsets = np.searchsorted(numbers(mentions["doc"]), np.arange(len(documents) + 1))
     counts = numbers(pc.list_value_length(mentions["starts"])).clip(1, 0xFFFF).astype(np.uint16)
     types = numbers(pc.index_in(mentions["type"], pa.array(TYPES)).fill_null(0)).astype(np.uint8)
-    of_names = (features_of(name_keys), counts, types, first_position)
+    standards = features_of(numbers(mentions["standard_key"]))
+    of_names = (features_of(name_keys), counts, types, first_position, standards)
+    parts = np.column_stack([numbers(mentions[part]) for part in ("name_given", "name_family")])
+    person, part = np.nonzero((parts > 0) & (types == TYPES.index("person"))[:, None])
     signatures = [
         *(Ragged(offsets, values).to_arrow() for values in of_names),
+        Ragged(np.searchsorted(person, offsets), parts[person, part]).to_arrow(),
         words.distinct.to_arrow(),
         words.sequence.to_arrow(),
         *(form.to_arrow() for form in title_forms(documents["title"])),

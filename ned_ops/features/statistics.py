@@ -7,9 +7,10 @@ import numpy as np
 import pyarrow as pa
 
 from ned_ops.arrays import Array, group_offsets, numbers, ragged
+from ned_ops.features.signatures import TYPES
 
 # A view's features share 2**bits counters, so memory never follows the vocabulary. Each view
-# but "total" and "name_occurrences" counts the documents that have a feature.
+# counts the documents that have a feature, except "total", "name_occurrences" and the last two.
 CELL_BITS = {
     "total": 4,
     "names": 24,
@@ -22,7 +23,10 @@ CELL_BITS = {
     "links": 22,
     "emails": 20,
     "lists": 22,
+    "name_tokens": 22,  # the persons mentioned who bear it
+    "company": 22,  # the persons mentioned in the documents that have it; see `company_of`
 }
+_COMPANY = ("name_standards", "title_words", "title_stems", "title_prefixes", "lists", "site")
 _SETS = (
     "names",
     "words",
@@ -35,7 +39,7 @@ _SETS = (
 )
 
 # The view "total" holds sums over the whole corpus, in these cells.
-DOCUMENTS, NAME_OCCURRENCES = range(2)
+DOCUMENTS, NAME_OCCURRENCES, PERSONS = range(3)
 
 STATISTICS = pa.schema([("view", pa.string()), ("cell", pa.uint32()), ("count", pa.int64())])
 
@@ -43,7 +47,10 @@ STATISTICS = pa.schema([("view", pa.string()), ("cell", pa.uint32()), ("count", 
 def count_features(signatures: pa.Table) -> pa.Table:
     """The STATISTICS of some documents."""
     names, occurrences = ragged(signatures["names"]), ragged(signatures["name_counts"]).values
-    totals = np.array([len(signatures), occurrences.sum(dtype=np.int64)])
+    types = ragged(signatures["name_types"])
+    persons = types.rows()[types.values == TYPES.index("person")]
+    persons = np.bincount(persons, minlength=len(signatures)).clip(1)  # so that every page counts
+    totals = np.array([len(signatures), occurrences.sum(dtype=np.int64), persons.sum()])
     sites = numbers(signatures["site"])
     return pa.concat_tables(
         [
@@ -51,8 +58,28 @@ def count_features(signatures: pa.Table) -> pa.Table:
             _tally("name_occurrences", np.repeat(names.values, occurrences)),
             _tally("site", sites[sites > 0]),
             *(_tally(view, ragged(signatures[view]).values) for view in _SETS),
+            _tally("name_tokens", ragged(signatures["name_tokens"]).values),
+            _company(signatures, persons),
         ]
     )
+
+
+def company_of(column: str, features: Array) -> Array:
+    """The features of one column of the signatures, as the view "company" knows them."""
+    return features ^ np.uint32(_COMPANY.index(column) << 28)
+
+
+def _company(signatures: pa.Table, persons: Array) -> pa.Table:
+    sites = numbers(signatures["site"])
+    features, weights = [company_of("site", sites[sites > 0])], [persons[sites > 0]]
+    for column in _COMPANY[:-1]:
+        rows = ragged(signatures[column])
+        features.append(company_of(column, rows.values))
+        weights.append(persons[rows.rows()])
+    cells = cells_of("company", np.concatenate(features)).astype(np.int64)
+    pairs = np.sort(cells << 32 | np.concatenate(weights))
+    starts = group_offsets(pairs >> 32)[:-1]
+    return _view("company", pairs[starts] >> 32, np.add.reduceat(pairs & 0xFFFFFFFF, starts))
 
 
 def cells_of(view: str, features: Array) -> Array:
@@ -95,6 +122,11 @@ class Statistics:
 
     def total(self, cell: int) -> int:
         return int(self.cells["total"][cell])
+
+    def least(self, view: str) -> int:
+        """The count of the view's rarest feature; 0 if it has none."""
+        cells = self.cells.get(view, np.zeros(0, np.int64))
+        return int(cells[cells > 0].min()) if cells.any() else 0
 
     def counts(self, view: str, features: Array) -> Array:
         if view not in self.cells:

@@ -35,6 +35,7 @@ def settings_options(command: Callable[..., None]) -> Callable[..., None]:
 
     @click.option("--method", metavar="M", help="adaptive, evidence or linkgraph.")
     @click.option("--workers", type=int, metavar="N", help="Processes. Default: one a core.")
+    @click.option("--memory-mb", type=int, metavar="N", help="A cap on all processes together.")
     @click.option("--shards", type=int, metavar="N", help="Clustering tasks. Default: by size.")
     @click.option("--config", metavar="FILE", help="A TOML file of settings.")
     @click.option("--set", "pairs", multiple=True, metavar="KEY=VALUE", help="Any setting.")
@@ -42,7 +43,7 @@ def settings_options(command: Callable[..., None]) -> Callable[..., None]:
     def with_settings(config: str | None, pairs: tuple[str, ...], **arguments: Any) -> None:
         from ned_ops.settings import load_settings
 
-        flags = {name: arguments.pop(name) for name in ("method", "workers", "shards")}
+        flags = {name: arguments.pop(name) for name in ("method", "workers", "memory_mb", "shards")}
         given = {name: value for name, value in flags.items() if value is not None}
         command(settings=load_settings(config, dict(map(_pair, pairs)) | given), **arguments)
 

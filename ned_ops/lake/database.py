@@ -20,15 +20,16 @@ BATCH_ROWS = 1 << 17
 class Database:
     """Queries are named by their file under sql/. They read values with `getvariable`."""
 
-    def __init__(self, storage: Storage, memory_mb: int = 768, threads: int | None = None) -> None:
+    def __init__(self, storage: Storage, memory_mb: int | None = None, threads: int | None = None) -> None:
         self.storage = storage
         self._spill = tempfile.TemporaryDirectory(prefix="ned-ops-")
         config: dict[str, Any] = {
             "autoinstall_known_extensions": False,
-            "memory_limit": f"{memory_mb}MiB",
             "temp_directory": self._spill.name,
         }
-        self.connection = duckdb.connect(config=config | ({"threads": threads} if threads else {}))
+        config |= {"memory_limit": f"{memory_mb}MiB"} if memory_mb else {}
+        config |= {"threads": threads} if threads else {}
+        self.connection = duckdb.connect(config=config)
         self.connection.execute(query("views/session"))
         if not storage.is_local:
             self.connection.register_filesystem(storage.fs)

@@ -23,7 +23,7 @@ class Check(msgspec.Struct, kw_only=True):
     rows: list[str] = []  # some offending rows, each as JSON
 
     def report(self) -> str:
-        lines = [f"{self.table}: {self.check}", f"  seen: {self.seen}"]
+        lines = [f'{self.table}: failed the check "{self.check}"', f"  seen: {self.seen}"]
         lines += [f"  row: {_in_brief(row)}" for row in self.rows]
         return "\n".join(lines + [f"  next: {self.advice}"] * bool(self.advice))
 

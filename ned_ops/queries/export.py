@@ -32,10 +32,10 @@ _FORMULA = r"^\s*[=+@-]|^[\t\r]"  # what a spreadsheet would run
 
 
 def relation_of(database: Database, table: str, changes: bool = False) -> duckdb.DuckDBPyRelation:
-    """A table, or its changes, in a fixed order. Documents get their other fields as columns."""
+    """A table, or its changes, in order. Documents get their other fields as columns."""
     rows = database.connection.table("changes" if changes else table)
     if table == "documents":
-        rows = _with_extra_columns(database, rows)
+        return _with_extra_columns(database, rows)  # as stored: sorting would hold all their text
     keys = [_column(name) for name in _ORDER if name in rows.columns]
     return rows.sort(*keys) if keys else rows
 

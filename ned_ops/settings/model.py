@@ -22,7 +22,9 @@ from ned_ops.settings.section import Section
 MethodName = Literal["adaptive", "linkgraph"]
 
 # Settings that say how to run, and never what the result is.
-OF_THE_MACHINE = ("shards", "workers", "task_memory_mb", "gates")
+OF_THE_MACHINE = ("shards", "workers", "memory_mb", "task_memory_mb", "gates")
+
+PROCESS_MB = 1400  # the most that one process needs, with the default task_memory_mb
 
 
 class GateSettings(Section):
@@ -47,8 +49,10 @@ class Settings(Section):
     """Mapped tasks for clustering. By default it follows the data. Never changes the result."""
     workers: int | None = Field(None, ge=1)
     """Processes for a local run. By default, one for each core."""
-    task_memory_mb: int = Field(768, ge=128)
-    """What DuckDB may hold in one process before it spills to disk."""
+    memory_mb: int | None = Field(None, ge=PROCESS_MB)
+    """A cap on a local run's processes together. It is kept by starting fewer workers."""
+    task_memory_mb: int = Field(768, ge=256)
+    """What DuckDB may hold in one process before it spills to disk. Ingesting takes half."""
 
     read: ReadSettings = ReadSettings()
     names: NamesSettings = NamesSettings()

@@ -8,6 +8,8 @@ from concurrent.futures import Executor, as_completed
 from contextlib import suppress
 from typing import Self
 
+import psutil
+
 from ned_ops.errors import LakeError, NedOpsError
 from ned_ops.garbage import collect_garbage_rarely
 from ned_ops.lake.jobs import Change
@@ -15,6 +17,7 @@ from ned_ops.lake.releases import RaceLost, Release, current_number
 from ned_ops.lake.storage import Storage
 from ned_ops.progress import Progress
 from ned_ops.settings import Settings
+from ned_ops.settings.model import PROCESS_MB
 from ned_ops.stages import runner
 from ned_ops.stages.cleanup import close_job, leave_job
 from ned_ops.stages.resolve import begin_resolve, publish_release
@@ -87,7 +90,10 @@ class LocalRunner:
     def _workers(self) -> int:
         import loky
 
-        return self.settings.workers or int(loky.cpu_count())
+        wanted = self.settings.workers or int(loky.cpu_count())
+        memory = self.settings.memory_mb or psutil.virtual_memory().total >> 20
+        # This process counts too, unless it is the only worker.
+        return max(1, min(wanted, memory // PROCESS_MB - 1))
 
     def _in_pool(self, tasks: list[tuple[str, str, int, int]]) -> None:
         # Unlike multiprocessing's, this pool needs no `__main__` guard in the user's script.

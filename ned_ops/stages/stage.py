@@ -35,7 +35,8 @@ class Run:
         return load_release(self.storage, self.job.parent)
 
     def database(self) -> Database:
-        return Database(self.storage, self.settings.task_memory_mb, self.settings.workers)
+        memory = self.settings.task_memory_mb // (2 if self.job.flow == "ingest" else 1)
+        return Database(self.storage, memory, self.settings.workers)
 
 
 class Stage(ABC):

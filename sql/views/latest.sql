@@ -1,11 +1,18 @@
 -- One row of `entity_of` for each mention. Members and clusters are deltas: the last release wins.
+-- Only rows after the first release can overrule, so a lake that was just rebuilt pays nothing.
 CREATE OR REPLACE VIEW latest_members AS
-SELECT * FROM stored_members
--- A mention keeps its block until a rebuild. Naming it here lets filters on blocks reach the files.
-QUALIFY release = max(release) OVER (PARTITION BY block, mention);
+FROM stored_members AS this
+ANTI JOIN (
+    SELECT mention, release FROM stored_members
+    WHERE release > (SELECT min(release) FROM stored_members)
+) AS later ON later.mention = this.mention AND later.release > this.release;
 
 CREATE OR REPLACE VIEW latest_clusters AS
-SELECT cluster, arg_max(entity, release) AS entity FROM stored_clusters GROUP BY cluster;
+SELECT cluster, entity
+FROM stored_clusters AS this
+ANTI JOIN (
+    SELECT cluster, release FROM stored_clusters
+    WHERE release > (SELECT min(release) FROM stored_clusters)
+) AS later ON later.cluster = this.cluster AND later.release > this.release;
 
-CREATE OR REPLACE VIEW entity_of AS
-SELECT * FROM latest_members JOIN latest_clusters USING (cluster);
+CREATE OR REPLACE VIEW entity_of AS FROM latest_members JOIN latest_clusters USING (cluster);

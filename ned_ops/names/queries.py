@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ned_ops.arrays import Array, Column, kernel, numbers
+from ned_ops.arrays import Array, Column, frozen, kernel, numbers
 from ned_ops.names import parts as part
 from ned_ops.names import vocabulary as role
 from ned_ops.names.folding import fold, tidy
@@ -28,6 +28,7 @@ from ned_ops.names.taggers.candidates import (
 from ned_ops.names.taggers.completion import with_full_stops
 from ned_ops.names.texts import Spans, Texts
 from ned_ops.names.types import PERSON, TYPES
+from ned_ops.names.words import name_words
 from ned_ops.text.tokens import CAPITAL, LOWER, Tokens
 
 _PERSON_LIKE = 0.2  # a query of several words this likely to be a person's varies as one does
@@ -60,10 +61,29 @@ def read_queries(queries: Column, casing: Array) -> Queries:
 def find_query(texts: Texts, queries: Queries) -> Spans:
     """Likely occurrences of each text's query. Parsing them shows which are another person's."""
     known = role.vocabulary()
-    first, last = _search(texts.tokens, queries.tokens, queries.given, queries.family, *known)
+    tokens, query = _unaccented(texts.tokens, Texts(queries.names, queries.tokens))
+    first, last = _search(tokens, query, queries.given, queries.family, *known)
     return with_full_stops(
         texts, first, last, np.zeros((len(first), len(TYPES)), np.float32), known
     )
+
+
+def _unaccented(tokens: Tokens, queries: Texts) -> tuple[Tokens, Tokens]:
+    """Each text and its query, with the query's words as a parsed name has them: unaccented."""
+    asked = queries.tokens
+    every = np.arange(len(asked.word))
+    spans = queries.spans_of(every, every, np.empty(0))
+    plain = name_words(queries.slice(spans))
+    rows = np.flatnonzero((np.diff(plain.offsets) == 1) & (spans.end - spans.start > 1))
+    rows = rows[plain.word[plain.offsets[rows]] != asked.word[rows]]
+    if not len(rows):
+        return tokens, asked
+    in_text, in_query = tokens.word.copy(), asked.word.copy()
+    in_query[rows] = plain.word[plain.offsets[rows]]
+    for row, doc in zip(rows, spans.doc[rows], strict=True):
+        words = in_text[tokens.offsets[doc] : tokens.offsets[doc + 1]]
+        words[words == asked.word[row]] = in_query[row]
+    return tokens._replace(word=frozen(in_text)), asked._replace(word=frozen(in_query))
 
 
 @kernel

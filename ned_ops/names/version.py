@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ned_ops.settings.names import NamesSettings
 
-VERSION = 2
+VERSION = 3
 WEIGHTS = Path(__file__).parent / "weights"
 
 

@@ -98,6 +98,11 @@ def test_a_query_records_its_fullest_form_even_from_the_title(find):
     assert query["in_title"] and query["name_initials"] == ord("m")
 
 
+def test_an_accented_query_is_found_with_and_without_accents(said):
+    page = {"text": "by josé m. garcía, or jose garcia, in short garcía", "query": "José García"}
+    assert said(page) == {"José García": ["josé m. garcía", "jose garcia", "garcía"]}
+
+
 def test_a_longer_name_around_the_query_is_a_name_of_its_own(said):
     found = said({"text": "We toured the John Smith Library today.", "query": "John Smith"})
     assert found == {"John Smith": ["John Smith"], "John Smith Library": ["John Smith Library"]}
@@ -127,7 +132,18 @@ PIECES = """John Smith smith Mary J. Q. Jr. Sr. Mr. Mrs. IBM Corp. van of the an
     , . ( ) " 's 7 é 李 🙂 SMITH"""
 PHRASES = ["\n", "John Smith", "International Business Machines (IBM)", "Smith, John"]
 texts = st.lists(st.sampled_from(PIECES.split() + PHRASES), max_size=14).map(" ".join)
-QUERIES = [None, None, " ", "John Smith", "J. Smith", "Mrs. Smith", "IBM", "?", PHRASES[2][:-6]]
+QUERIES = [
+    None,
+    None,
+    " ",
+    "John Smith",
+    "J. Smith",
+    "Mrs. Smith",
+    "IBM",
+    "?",
+    "Jé Smíth",
+    PHRASES[2][:-6],
+]
 
 
 @st.composite

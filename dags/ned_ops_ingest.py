@@ -4,7 +4,7 @@
 Reads the crawl's files into the lake, finds the names in each page, and hands the crawl to
 `ned_ops_resolve`. Crawls ingest side by side.
 
-    read ─▶ survey ─▶ extract ─▶ statistics ─▶ hand over
+**read → survey → extract → statistics → hand over**
 
 A gate follows every stage. If one stops the crawl, its task fails without retrying, and the log
 says which check, what it saw and some of the rows. Nothing is published.

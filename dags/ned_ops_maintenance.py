@@ -1,7 +1,7 @@
 """
 ### Look after the lake
 
-    verify ─▶ vacuum
+**verify → vacuum**
 
 **verify** reads every file of every release. If one is damaged, nothing is deleted, as you may want
 to roll back.

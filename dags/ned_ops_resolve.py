@@ -4,7 +4,7 @@
 Groups a new crawl's mentions into entities, joins them with those already published, and makes a
 release. Each release emits the Asset `ned_ops_release`.
 
-    partition ─▶ route ─▶ cluster ─▶ recluster ─▶ identify ─▶ evaluate ─▶ publish
+**partition → route → cluster → recluster → identify → evaluate → publish**
 
 A gate follows every stage, and a run that fails publishes nothing. A stage with no work is
 skipped: `scrub` and `extract` have some only after something was forgotten, or settings changed.

@@ -80,7 +80,8 @@ def flow_tasks(
     steps: list[Any] = []
     mapped = None
     for done, unmapped, following in _stretches(FLOWS[flow]):
-        duties = [f"{done.name} gate" if done else "begin", *(stage.name for stage in unmapped)]
+        opening = "begin" if not done else "gate" if unmapped else f"{done.name} gate"
+        duties = [opening, *(stage.name for stage in unmapped)]
         if following:
             name = f"after_{done.name}" if done else "begin"
         else:

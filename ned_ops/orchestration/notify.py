@@ -1,6 +1,6 @@
 """Tells the configured notifier of failures and missed deadlines.
 
-Its templates can use `subject` and `message`, beside the rest of Airflow's context.
+Its templates can use `ned_ops.subject` and `ned_ops.message`, beside the rest of Airflow's context.
 """
 
 from collections.abc import Callable
@@ -45,4 +45,5 @@ def on_deadline(context: dict[str, Any]) -> None:
 def _send(context: dict[str, Any], subject: str, message: str) -> None:
     log.warning("%s", subject)
     if notifier := load_notifier(deployment()):
-        notifier(context | {"subject": subject, "message": message})
+        # Under a name of our own, as a notifier adds its fields, such as `subject`, to the context.
+        notifier(context | {"ned_ops": {"subject": subject, "message": message}})

@@ -58,10 +58,11 @@ def settings() -> dict[str, Param]:
     return {
         "method": Param(
             None,
-            "How mentions are grouped. Empty: as the workers' settings say.",
+            "How mentions are grouped.",
             title="Method",
             type=["null", "string"],
             enum=[None, *get_args(MethodName)],
+            values_display={"null": "As the workers' settings say"},
         ),
         "settings": Param(
             {},

@@ -38,7 +38,7 @@ def publish(run: Run, context: Context) -> dict[str, Any]:
     return announce(run.storage, publish_release(run), context)
 
 
-@task(task_display_name="resolve again if overtaken", trigger_rule=TriggerRule.NONE_FAILED)
+@task(task_display_name="resolve again", trigger_rule=TriggerRule.NONE_FAILED)
 def resolve_again() -> None:
     """If another publisher got in first, starts a new run on top of that release."""
     context = get_current_context()

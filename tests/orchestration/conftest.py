@@ -20,8 +20,8 @@ for name in [name for name in os.environ if name.startswith("AIRFLOW__")]:
 NOTIFIER_ARGUMENTS = {
     "to": "ops@example.org",
     "from_email": "airflow@example.org",
-    "subject": "{{ subject }}",
-    "html_content": "<pre>{{ message | e }}</pre>",
+    "subject": "{{ ned_ops.subject }}",
+    "html_content": "<pre>{{ ned_ops.message | e }}</pre>",
 }
 
 
@@ -81,7 +81,7 @@ def airflow(site, mailbox, aws_environment):
         "connection": "store",
         "retries": 1,
         "retry_seconds": 2,
-        "deadline_minutes": 0.25,
+        "deadline_minutes": 0.4,
         "notifier": "airflow.providers.smtp.notifications.smtp.SmtpNotifier",
         "notifier_arguments": json.dumps(NOTIFIER_ARGUMENTS),
     }

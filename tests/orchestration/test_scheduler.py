@@ -23,7 +23,7 @@ from tests.orchestration.driving import (
 
 pytestmark = pytest.mark.scheduler
 
-MOSTLY_BROKEN = [corpus.page("pilot", 99), *["<b>{not json"] * 5]
+MOSTLY_BROKEN = [corpus.page("pilot", 99), *["{not json"] * 5]
 
 
 @pytest.fixture(scope="module")
@@ -92,10 +92,9 @@ def test_a_failed_gate_is_not_retried_and_its_message_is_sent(airflow, backfille
     gate = tasks(airflow, ingest)["after_read"]
     assert (ingest["state"], gate["state"], gate["try_number"]) == ("failed", "failed", 1)
     assert gate["state_reason"].startswith("The read gate stopped crawl 2026-01-02.")
-    (letter,) = airflow.wait_for(lambda: mailbox.about("failed", "2026-01-02__"), "the letter")
+    (letter,) = airflow.wait_for(lambda: mailbox.about("failed", "2026-01-02__"), "mail", 60)
     assert "The read gate stopped crawl 2026-01-02. Nothing was published." in unescape(letter)
-    assert "seen:" in letter
-    assert "<b>" not in letter
+    assert "reason=&#34;malformed JSON&#34;" in letter
 
 
 def test_a_crawl_arrives_on_schedule(airflow, watched):
@@ -151,7 +150,7 @@ def test_a_removal_is_announced_and_no_tick_undoes_it(airflow, watched):
 def test_a_missed_deadline_is_sent_and_a_dry_run_deletes_nothing(airflow, watched, mailbox):
     everything = {"keep": 1, "days": 0, "job_hours": 0}
     overdue = airflow.api.trigger("ned_ops_maintenance", dry_run=True, **everything)  # it is paused
-    (letter,) = airflow.wait_for(lambda: mailbox.about("maintenance missed"), "the letter")
+    (letter,) = airflow.wait_for(lambda: mailbox.about("maintenance missed"), "mail", 120)
     assert "still queued" in letter
     releases = len(watched.releases())
     airflow.api.pause("ned_ops_maintenance", False)

@@ -1,8 +1,9 @@
 """Runs one `airflow` command, having imported first what each process that it forks will need."""
 
-import gc
 import sys
 from importlib import import_module
+
+from ned_ops.garbage import collect_garbage_rarely
 
 _FOR_PARSING = ("ned_ops.orchestration.flow", "ned_ops.orchestration.defaults")
 
@@ -19,7 +20,7 @@ _FOR_TASKS = (
 PRELOADS = {"dag-processor": _FOR_PARSING, "scheduler": _FOR_TASKS}
 
 if __name__ == "__main__":
-    gc.set_threshold(100_000)  # starting makes millions of objects, and hardly any garbage
+    collect_garbage_rarely()
 
     from airflow.__main__ import main
 

@@ -90,12 +90,11 @@ def experiment(
         tables = {name: getattr(results, name).to_pylist() for name in results._fields[:3]}
         print_json(tables | {"report": results.report})
     else:
-        _print_results(results)
+        print_results(results)
 
 
-def _print_results(results: "Results") -> None:
+def print_results(results: "Results") -> None:
     from ned_ops.experiments.matching import over_seeds
-    from ned_ops.experiments.plots import label_of, percent
 
     scores = {
         "F": "bcubed_f",
@@ -110,12 +109,25 @@ def _print_results(results: "Results") -> None:
         "R_e": "r_e",
         "C_rat": "c_rat",
     }
-    print_table(
-        ("gold", "variant", "sample", *scores),
-        (
-            (run["gold"], label_of(run), percent(run["sample"]), *map(run.get, scores.values()))
-            for run in over_seeds(results.runs.to_pylist())
-        ),
-    )
+    _print_runs(over_seeds(results.runs.to_pylist()), scores)
+    if len(results.matches):
+        say()
+        ratios = {"size ratio": "sample_ratio", "R_m ratio": "r_m_ratio", "R_e ratio": "r_e_ratio"}
+        matched = {"matched with": "matched_variant", "E_t": "e_t", "its E_t": "matched_e_t"}
+        _print_runs(results.matches.to_pylist(), matched | ratios)
+    if len(results.information):
+        say()
+        rows = (tuple(row.values()) for row in results.information.to_pylist())
+        print_table(("entity type", "context", "names", "values", "information", "by chance"), rows)
     say()
     say(f"The report is {results.report}, with its tables beside it.")
+
+
+def _print_runs(runs: list[dict[str, Any]], columns: dict[str, str]) -> None:
+    from ned_ops.experiments.plots import label_of, percent
+
+    rows = [
+        (run["gold"], label_of(run), percent(run["sample"]), *map(run.get, columns.values()))
+        for run in runs
+    ]
+    print_table(("gold", "variant", "sample", *columns), rows)

@@ -39,10 +39,10 @@ def gold(
     if as_json:
         print_json(report)
     else:
-        _print_report(report)
+        print_report(report)
 
 
-def _print_report(report: "GoldReport") -> None:
+def print_report(report: "GoldReport") -> None:
     print_table(("", ""), report.dump.items())
     if report.crawls:
         say()

@@ -94,7 +94,7 @@ def _keys(strings: pa.Array, wiki: Wiki) -> Array:
 
 
 def _titles(title: pa.Array, wiki: Wiki) -> pa.Table:
-    name, place = titles.split(title)
+    name, qualifier = titles.split(title)
     is_name = titles.is_name(name) & (numbers(pc.utf8_length(name)) > 1)
     is_name &= ~matches(name, _FORMULA)
     folded = fold(name)
@@ -108,8 +108,7 @@ def _titles(title: pa.Array, wiki: Wiki) -> pa.Table:
             "name": name,
             "spelling": keys_of(folded),
             "name_key": pa.array(_keys(folded, wiki), mask=~is_name),
-            "place": place,
-            "qualified": pc.not_equal(name, title),
+            "qualifier": qualifier,
             "disambiguation": matches(title, titles.DISAMBIGUATION_TITLE),
         }
     )

@@ -12,8 +12,7 @@ PASSING = {
     ),
     "wiki_titles": pa.schema(
         {"page": KEY, "wiki": TEXT, "title": TEXT, "likeness": KEY, "name": TEXT}
-        | {"spelling": KEY, "name_key": KEY, "place": TEXT}
-        | {"qualified": FLAG, "disambiguation": FLAG}
+        | {"spelling": KEY, "name_key": KEY, "qualifier": TEXT, "disambiguation": FLAG}
     ),
     "wiki_links": pa.schema(
         {"version": KEY, "target": KEY, "anchor": KEY, "lower_case": FLAG, "entry": FLAG}

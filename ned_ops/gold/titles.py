@@ -105,12 +105,13 @@ def prefix_of(titles: pa.Array) -> pa.Array:
 
 
 def split(titles: pa.Array) -> tuple[pa.Array, pa.Array]:
-    """The name in each title and the place after its comma: "Paris, Texas (film)" names itself."""
-    bracketed = pc.match_substring_regex(titles, r". \([^()]*\)$")
-    name = pc.replace_substring_regex(titles, r"(.) \([^()]*\)$", r"\1")
-    parts = pc.extract_regex(titles, r"^(?P<name>[^,]+), (?P<place>[^\p{Ll}].*)$")
-    placed = pc.and_(parts.is_valid(), pc.invert(bracketed))
-    return pc.if_else(placed, parts.field(0), name), pc.if_else(placed, parts.field(1), "")
+    """The name in each title, and its qualifier: in closing brackets, or else after a comma."""
+    name, qualifier = titles, pa.repeat("", len(titles))
+    for pattern in (r"^(?P<a>[^,]+), (?P<b>[^\p{Ll}].*)$", r"^(?P<a>.+) \((?P<b>[^()]*)\)$"):
+        parts = pc.extract_regex(titles, pattern)
+        name = pc.if_else(parts.is_valid(), parts.field(0), name)
+        qualifier = pc.if_else(parts.is_valid(), parts.field(1), qualifier)
+    return name, qualifier
 
 
 def likeness(titles: pa.Array) -> pa.Array:

@@ -7,7 +7,7 @@ FROM wiki_pages
 GROUP BY page;
 
 CREATE TABLE titles AS
-SELECT DISTINCT page, likeness, name_key, qualified, disambiguation FROM wiki_titles;
+SELECT DISTINCT page, likeness, name_key, qualifier != '' AS qualified, disambiguation FROM wiki_titles;
 
 CREATE VIEW links AS
 SELECT page, pages.kind, wiki_links.* FROM wiki_links JOIN pages USING (version);

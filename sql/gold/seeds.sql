@@ -20,19 +20,19 @@ WHERE name_key IS NOT NULL
 GROUP BY name_key, seed
 QUALIFY count(*) OVER (PARTITION BY name_key) > 1;
 
--- In a partial dump, "Moscow, Russia" without a page may be a redirect to "Moscow". Unless a
--- disambiguation page lists it, it is no seed if a third of the pages round "Moscow" say "Russia".
+-- In a partial dump, "Lucan (poet)" without a page may be a redirect to "Lucan". Unless a
+-- disambiguation page lists it, it is no seed if a third of the pages round "Lucan" say "poet".
 -- Nor is "Columbus, OH", which abbreviates some other title.
-CREATE TABLE placed AS
-SELECT DISTINCT candidates.name_key, seed, place
+CREATE TABLE unsure AS
+SELECT DISTINCT candidates.name_key, seed, title, name, qualifier
 FROM candidates JOIN wiki_titles ON seed = page ANTI JOIN pages USING (page)
-WHERE place != '' AND NOT listed;
+WHERE qualifier != '' AND NOT listed;
 
 CREATE TABLE witnesses AS
 WITH
 plain AS (
     SELECT name_key, article
-    FROM titles JOIN article_of USING (page) SEMI JOIN placed USING (name_key)
+    FROM titles JOIN article_of USING (page) SEMI JOIN unsure USING (name_key)
     WHERE NOT qualified
 ),
 round AS (
@@ -40,16 +40,26 @@ round AS (
     UNION
     SELECT name_key, article FROM plain
 )
-SELECT name_key, seed, place, version
-FROM (FROM round JOIN pages USING (page) QUALIFY row_number() OVER (PARTITION BY name_key ORDER BY page) <= 20)
-JOIN placed USING (name_key)
+SELECT name_key, seed, title, name, qualifier, version
+FROM (
+    FROM round JOIN pages USING (page)
+    QUALIFY row_number() OVER (PARTITION BY name_key ORDER BY page) <= 20
+)
+JOIN unsure USING (name_key)
 ANTI JOIN edges ON source = page AND edges.target = seed;
 
 CREATE TABLE doubtful AS
-SELECT name_key, seed FROM placed WHERE regexp_full_match(place, '[A-Z]{2,3}')
+SELECT name_key, seed FROM unsure WHERE regexp_matches(title, ', [A-Z]{2,3}$')
 UNION
 SELECT name_key, seed
-FROM (SELECT DISTINCT name_key, seed, version, contains(text, place) AS says FROM wiki_pages JOIN witnesses USING (version))
+FROM (
+    -- A place may be anywhere on the page. What brackets hold is too common a word for that.
+    SELECT DISTINCT name_key, seed, version, contains(
+        if(ends_with(title, ')'), substr(text, greatest(strpos(text, name) - 80, 1), 180), text),
+        qualifier
+    ) AS says
+    FROM wiki_pages JOIN witnesses USING (version)
+)
 GROUP BY name_key, seed
 HAVING avg(says::INT) >= 1 / 3;
 

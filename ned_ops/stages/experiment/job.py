@@ -22,7 +22,9 @@ from ned_ops.readers.source import locate
 from ned_ops.settings import Settings
 from ned_ops.stages.cleanup import close_job
 from ned_ops.stages.experiment.prepare import design_of
+from ned_ops.stages.extract import Extract
 from ned_ops.stages.stage import Run
+from ned_ops.stages.statistics import Count
 
 
 class Results(NamedTuple):
@@ -45,6 +47,10 @@ def begin_experiment(
     variants(design, settings)  # a bad value is refused now
     if not release.crawls:
         raise LakeError(f"Nothing has been published in {storage.url} yet. See `ned-ops run`.")
+    as_built = Settings.model_validate(release.settings)
+    stages = (Extract(), Count())
+    if any(stage.is_stale(c, as_built) for stage in stages for c in release.crawls.values()):
+        raise LakeError("An older ned-ops extracted this release. Run `ned-ops rebuild` first.")
     gold = list(dict.fromkeys(gold or settings.evaluate.gold))
     if not gold and not count_rows(gold_tables(storage, release).get("gold", [])):
         raise UsageError("An experiment needs gold. Give --gold FILE, or run `ned-ops gold` first.")

@@ -14,6 +14,10 @@ def load_method(settings: Settings) -> "Method":
         from ned_ops.methods.adaptive.method import Adaptive
 
         return Adaptive(settings.adaptive)
+    if settings.method == "evidence":
+        from ned_ops.methods.evidence.method import EvidenceMethod
+
+        return EvidenceMethod(settings.evidence)
     from ned_ops.methods.linkgraph.method import Linkgraph
 
     return Linkgraph(settings.linkgraph)

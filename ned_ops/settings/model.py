@@ -19,7 +19,7 @@ from ned_ops.settings.names import NamesSettings
 from ned_ops.settings.read import ReadSettings
 from ned_ops.settings.section import Section
 
-MethodName = Literal["adaptive", "linkgraph"]
+MethodName = Literal["adaptive", "evidence", "linkgraph"]
 
 # Settings that say how to run, and never what the result is.
 OF_THE_MACHINE = ("shards", "workers", "memory_mb", "task_memory_mb", "gates")

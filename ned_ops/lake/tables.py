@@ -59,6 +59,7 @@ TABLES = {
         Table("trend", None, scratch=True),  # only for its gate
         # Passed between the stages of one resolve.
         Table("snapshot", STATISTICS, scratch=True),
+        Table("definitions", None, scratch=True),
         Table("previous", None, scratch=True),
         Table("placement", None, scratch=True),
         Table("routes", None, scratch=True),

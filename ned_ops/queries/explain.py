@@ -17,6 +17,7 @@ from ned_ops.lake.releases import Release
 from ned_ops.lake.slices import concatenate, select
 from ned_ops.methods import load_method
 from ned_ops.methods.interface import Explanation, Method, Vectors
+from ned_ops.names.definitions import lend_acronyms
 from ned_ops.queries.lookup import name_key
 from ned_ops.settings import Settings
 from ned_ops.text.hashing import features_of, keys_of
@@ -122,7 +123,9 @@ def _vectors(database: Database, release: Release, method: Method, sample: pa.Ta
             pairs.append(select(documents, mentions, row[order[-1]]))
     wanted = [("view", "in", method.views)]
     counts = (read_parquet(storage, file, filters=wanted) for file in tables["statistics"])
-    documents, mentions = method.weigh(*concatenate(pairs), Statistics.add_up(counts))
+    documents, mentions = concatenate(pairs)
+    mentions = lend_acronyms(mentions, database.table("partition/definitions"))
+    documents, mentions = method.weigh(documents, mentions, Statistics.add_up(counts))
     return Vectors(documents, mentions.take(np.argsort(np.concatenate(order))))
 
 

@@ -22,13 +22,18 @@ class Partition(Stage):
     suites = ("routes",)
 
     def work(self, run: Run, unit: Unit, out: "Output") -> None:
+        from ned_ops.names.definitions import with_blocks
         from ned_ops.stages.corrected import corrected_mentions
 
         scope, settings = Scope(run), run.settings
         method, tables = load_method(settings), scope.tables()
         out.write("snapshot", add_up(run, tables.get("statistics", []), method.views).to_table())
         with run.database() as database:
-            database.views(tables, "mentions", "pages")
+            database.views(tables, "pages")
+            database.view_table("mentions", tables, "stored_mentions")
+            definitions = with_blocks(database.table("partition/definitions"))
+            database.load("definitions", definitions)
+            out.write("definitions", definitions)
             dropped = scope.tables([] if scope.everything else scope.dropped)
             database.view_table("mentions", dropped, "dropped")
             database.view_state(scope.base.tables)

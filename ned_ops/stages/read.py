@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import msgspec
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ned_ops import readers
 from ned_ops.lake.database import Database
@@ -83,17 +84,27 @@ class Read(CrawlStage):
 
 
 def store_records(out: "Output", crawl: str, documents: pa.Table) -> None:
-    """Write documents, with the counts that the survey needs of the whole crawl."""
+    """Write documents in files that one unit can tag, with the counts that the survey needs."""
+    from ned_ops.names import crowding
     from ned_ops.names.casing import count_casing
     from ned_ops.pages.boilerplate import paragraphs
     from ned_ops.stages.keys import page_keys
     from ned_ops.text.tokens import tokenize
 
+    untagged = documents["spans"].is_null()
+    tokens = tokenize(pc.if_else(untagged, documents["text"], ""))
+    capitalised = crowding.capitalised_words(tokens)
+    if len(crowded := documents.filter(capitalised > crowding.MOST_IN_A_PAGE)):
+        detail = f"more than {crowding.MOST_IN_A_PAGE:,} capitalised words"
+        for column, text in (("reason", "too many names"), ("detail", detail)):
+            crowded = crowded.append_column(column, pa.repeat(text, len(crowded)))
+        out.write("rejects", with_crawl(crowded, crawl))
+
     paged = with_crawl(documents, crawl).append_column("page", pa.array(page_keys(documents)))
-    out.write("records", with_address(paged))
+    for rows in crowding.batches_of(capitalised):
+        out.write("records", with_address(paged if len(rows) == len(paged) else paged.take(rows)))
     out.write("paragraphs", paragraphs(documents))
-    untagged = documents.filter(documents["spans"].is_null())
-    out.write("word_cases", count_casing(untagged, tokenize(untagged["text"])))
+    out.write("word_cases", count_casing(documents, tokens))
 
 
 def with_crawl(table: pa.Table, crawl: str) -> pa.Table:

@@ -51,6 +51,8 @@ class Route(Stage):
         ]
 
     def work(self, run: Run, unit: Unit, out: "Output") -> None:
+        from ned_ops.names.definitions import lend_acronyms
+
         method, slices = load_method(run.settings), unit.spec["slices"]
         files = msgspec.convert(unit.spec["files"], list[tuple[File, File]])
         signatures, mentions, routes = _gather(run, method, files)
@@ -61,6 +63,9 @@ class Route(Stage):
         if not len(routes):
             return
         statistics = add_up(run, run.job.tables["snapshot"])
+        mentions = lend_acronyms(
+            mentions, read_parquet(run.storage, *run.job.tables["definitions"])
+        )
         documents, mentions = method.weigh(signatures, mentions, statistics)
         for name, column in ROUTING.items():
             mentions = mentions.append_column(column, routes[name])

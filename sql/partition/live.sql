@@ -1,27 +1,33 @@
 -- One row of `live` for each mention in a touched block, from the newest page that has it.
-CREATE MACRO block_of(name_key, standard_key, family_key) AS
-CASE getvariable('block_by')
-    WHEN 'name_key' THEN name_key
-    WHEN 'standard_key' THEN standard_key
-    WHEN 'family_key' THEN family_key
-END;
-
 CREATE VIEW keyed AS
 SELECT
-    block_of(name_key, standard_key, family_key) AS block,
+    CASE getvariable('block_by')
+        WHEN 'name_key' THEN name_key
+        WHEN 'standard_key' THEN coalesce(definitions.block, standard_key)
+        WHEN 'family_key' THEN family_key
+    END AS block,
     xor(name_key, sense::BIGINT) AS spelling,
-    crawl, doc_id, page, mention, name_key, batch, row
-FROM mentions;
+    crawl, doc_id, page, mention, name_key, standard_key, batch, row
+FROM stored_mentions LEFT JOIN definitions USING (standard_key);
+
+-- A name changes block when its acronym is first defined, or no longer is.
+CREATE TABLE moved AS
+SELECT DISTINCT entity_of.block AS old_block, keyed.block AS new_block
+FROM keyed JOIN entity_of USING (mention)
+WHERE NOT getvariable('everything') AND old_block != new_block AND standard_key IN (
+    SELECT standard_key FROM definitions
+    UNION SELECT standard_key FROM dropped WHERE name_expansion != 0
+);
 
 -- Evidence cannot be taken out of a cluster, so a block that loses some is rebuilt.
 CREATE TABLE touched AS
 SELECT block, bool_or(rebuilt) AS rebuilt
 FROM (
     SELECT block, false AS rebuilt FROM keyed WHERE list_contains(getvariable('arrivals'), crawl)
-    UNION ALL
-    SELECT block_of(name_key, standard_key, family_key), true FROM dropped
-    UNION ALL
-    SELECT block, undone FROM keyed JOIN corrected USING (name_key)
+    UNION ALL SELECT block, true FROM entity_of SEMI JOIN dropped USING (mention)
+    UNION ALL SELECT block, undone FROM keyed JOIN corrected USING (name_key)
+    UNION ALL SELECT old_block, true FROM moved
+    UNION ALL SELECT new_block, false FROM moved
 )
 WHERE NOT getvariable('everything')
 GROUP BY block;

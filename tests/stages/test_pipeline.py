@@ -236,3 +236,34 @@ def test_a_lake_can_be_moved_to_an_awkward_path(lake, add, tmp_path):
 def test_a_crawl_id_cannot_leave_the_lake(add, crawl):
     with pytest.raises(UsageError, match="crawl id"):
         add(pages([0]), crawl)
+
+
+def test_a_crowd_of_names_is_tagged_in_batches_or_rejected(lake, add, monkeypatch):
+    monkeypatch.setattr("ned_ops.names.crowding.MOST_IN_A_PAGE", 50)
+    monkeypatch.setattr("ned_ops.names.crowding.MOST_IN_A_BATCH", 60)
+    add([{"id": str(n), "text": "Helen Brandt, " * n} for n in (20, 21, 26, 22)])
+    assert lake.table("rejects")["reason"].to_pylist() == ["too many names"]
+    assert [file.rows for file in lake.manifest().all_tables()["documents"]] == [1, 1, 1]
+
+
+def test_an_acronym_that_any_page_defines_meets_its_long_name(lake, add):
+    long, short = "Harrowmere Potters Union", "HPU"
+    add(
+        [
+            *pages(range(3), ["potter"], long),
+            *pages(range(3, 6), ["potter"], short),
+            *pages(range(6), ["pilot", "judge"]),
+        ],
+        method="adaptive",
+    )
+
+    def together():
+        assert not lake.verify().faults
+        return ids(lake, long)["potter-0"] == ids(lake, short)["potter-4"]
+
+    assert not together()
+    add([page("potter", 9, f"{long}] ([{short}")], "2026-02", method="adaptive")
+    assert together()
+    assert lake.explain(("potter-0", long), ("potter-4", short)).comparisons
+    lake.remove("2026-02")
+    assert not together()

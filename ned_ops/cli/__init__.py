@@ -22,6 +22,7 @@ COMMANDS = {
     "approve": "evaluate",
     "experiment": "experiment",
     "releases": "read",
+    "train": "train",
     "rebuild": "publish",
     "rollback": "publish",
     "remove": "publish",

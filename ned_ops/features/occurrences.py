@@ -1,4 +1,4 @@
-"""What stands right beside a name: neighbouring words, a birth year, a list of other names."""
+"""Where names stand among the tokens, and what is beside them: a birth year, a list of names."""
 
 from functools import cache
 from typing import NamedTuple
@@ -12,8 +12,6 @@ from ned_ops.features.words import features_of_words
 from ned_ops.text.hashing import combine, features_of
 from ned_ops.text.tokens import DIGIT, Tokens
 
-BESIDE = 4  # the two items before a name and the two after it, in reading order
-LINE_BREAK = 10
 BIRTH_REACH = 10  # tokens from a name to its birth year
 SHORTEST_LIST = 3  # names
 LONGEST_LINK = 3  # letters in a word that may stand between the names of a list: "and"
@@ -55,29 +53,6 @@ def _first_beyond(bounds: Array, points: Array, doc: Array, point: Array) -> Arr
                 low = middle + 1
         found[row] = low
     return found
-
-
-@kernel
-def items_beside(word: Array, before: Array, first: Array, stop: Array) -> Array:
-    """BESIDE items for each run of tokens: a word's feature, a mark's code point, or 0.
-
-    Nothing is read past a line break, which also starts every text.
-    """
-    items = np.zeros((len(first), BESIDE), np.uint32)
-    for row in range(len(first)):
-        for side in range(2):
-            step = 2 * side - 1
-            gap, slot = stop[row] if side else first[row], 1 + side
-            while 0 <= slot < BESIDE:
-                mark = before[gap] if gap < len(word) else LINE_BREAK
-                if mark != 0 and mark != 32:
-                    items[row, slot] = mark
-                    slot += step
-                if mark == LINE_BREAK or not 0 <= slot < BESIDE:
-                    break
-                items[row, slot] = word[gap + side - 1]
-                gap, slot = gap + step, slot + step
-    return items
 
 
 @cache

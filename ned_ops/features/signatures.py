@@ -8,12 +8,12 @@ import pyarrow.compute as pc
 
 from ned_ops.arrays import Ragged, numbers
 from ned_ops.features.addresses import email_features, link_features, site_features
-from ned_ops.features.occurrences import BESIDE, birth_years, items_beside, locate, name_lists
+from ned_ops.features.occurrences import birth_years, locate, name_lists
 from ned_ops.features.words import index_words, title_forms
 from ned_ops.text.hashing import features_of
 from ned_ops.text.tokens import Tokens
 
-VERSION = 4  # raise it when a signature changes, so that stored ones are made again
+VERSION = 5  # raise it when a signature changes, so that stored ones are made again
 
 TYPES = ("other", "person", "organisation", "place")  # `name_types` holds indices into these
 MOST_POSITIONS = 8  # a mention's first occurrences stand for the rest
@@ -41,7 +41,6 @@ SIGNATURES = pa.schema(
 CONTEXTS = pa.schema(
     [
         ("positions", pa.large_list(pa.int32())),  # in `sequence`, where its occurrences start
-        ("beside", pa.list_(pa.uint32(), BESIDE)),  # the words and marks round its first
         ("birth_year", pa.uint32()),  # 0 if unknown
         ("own_list", pa.uint32()),  # the first of its document's `lists` that it is in; else 0
     ]
@@ -60,11 +59,8 @@ def describe(documents: pa.Table, tokens: Tokens, mentions: pa.Table) -> Describ
 
     found = np.diff(occurrences.offsets)
     earliest = occurrences.offsets[:-1][found > 0]
-    first, stop = occurrences.first[earliest], occurrences.stop[earliest]
     first_position = np.full(len(mentions), -1, np.int32)
-    first_position[found > 0] = words.position[first]
-    beside = np.zeros((len(mentions), BESIDE), np.uint32)
-    beside[found > 0] = items_beside(tokens.word, tokens.before, first, stop)
+    first_position[found > 0] = words.position[occurrences.first[earliest]]
     rank = np.arange(len(occurrences.first)) - occurrences.offsets[occurrences.mention]
     positions = Ragged(
         np.concatenate(([0], np.cumsum(found.clip(max=MOST_POSITIONS)))),
@@ -91,7 +87,6 @@ def describe(documents: pa.Table, tokens: Tokens, mentions: pa.Table) -> Describ
     ]
     contexts = [
         positions.to_arrow(),
-        pa.FixedSizeListArray.from_arrays(beside.ravel(), BESIDE),
         birth_years(tokens, occurrences),
         own_list,
     ]

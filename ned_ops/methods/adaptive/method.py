@@ -10,14 +10,15 @@ from ned_ops.arrays import Array
 from ned_ops.features.statistics import Statistics
 from ned_ops.methods.adaptive import weights
 from ned_ops.methods.adaptive.joining import GROUP, join_clusters
-from ned_ops.methods.adaptive.lexicon import shipped_lexicon
-from ned_ops.methods.adaptive.merging import Merged, merge_groups
+from ned_ops.methods.adaptive.lexicon import load_lexicon
+from ned_ops.methods.adaptive.merging import merge_groups
 from ned_ops.methods.adaptive.model import Model, load_model
+from ned_ops.methods.adaptive.network import probabilities
 from ned_ops.methods.adaptive.similarity import Space
 from ned_ops.methods.interface import Batch, Clusters, Explanation, Vectors
 from ned_ops.settings.adaptive import AdaptiveSettings
 
-VERSION = 1  # raise it when results change, the lexicon included
+VERSION = 2  # raise it when results change, the lexicon included
 
 
 class Adaptive:
@@ -39,7 +40,7 @@ class Adaptive:
         return f"adaptive {VERSION} {self.model.digest} {self.settings.certainty}"
 
     def weigh(self, signatures: pa.Table, mentions: pa.Table, statistics: Statistics) -> Vectors:
-        return weights.weigh(signatures, mentions, statistics, shipped_lexicon())
+        return weights.weigh(signatures, mentions, statistics, load_lexicon())
 
     def cluster(self, parts: Batch, whole: Array) -> Clusters:
         """A part of more than GROUP mentions is merged in equal pieces, which are then joined."""
@@ -49,7 +50,8 @@ class Adaptive:
         part = np.repeat(np.arange(len(sizes)), pieces)
         piece = np.arange(len(part)) - (np.cumsum(pieces) - pieces)[part]
         bounds = np.append(offsets[part] + sizes[part] * piece // pieces[part], len(rows))
-        facet, cluster, confidence = self._merge(space, rows, bounds, rows, 0.0)
+        facet, cluster, doubts = merge_groups(space, rows, bounds, self.model, self.threshold)
+        confidence = probabilities(self.model.confidence, doubts)
         size = np.bincount(cluster)[cluster] * np.repeat(pieces > 1, sizes)
         cluster = self._join(space, offsets, cluster, size)
         return Clusters(facet, cluster, confidence, np.zeros(len(rows), bool))
@@ -62,12 +64,9 @@ class Adaptive:
 
         return explain(Space.of(vectors), first, second, self.model, self.threshold)
 
-    def _merge(
-        self, space: Space, rows: Array, offsets: Array, label: Array, caution: float
-    ) -> Merged:
-        return merge_groups(space, rows, offsets, label, *self.model, self.threshold + caution)
-
     def _join(self, space: Space, offsets: Array, label: Array, size: Array) -> Array:
-        return join_clusters(
-            space, offsets, label, size, lambda *given: self._merge(space, *given).cluster
-        )
+        def merge(rows: Array, groups: Array, start: Array, caution: float) -> Array:
+            stop = self.threshold + caution
+            return merge_groups(space, rows, groups, self.model, stop, start).cluster
+
+        return join_clusters(space, offsets, label, size, merge)

@@ -8,29 +8,41 @@ from typing import NamedTuple
 import numpy as np
 
 from ned_ops.errors import InputError
+from ned_ops.methods.adaptive.doubts import DOUBTS
+from ned_ops.methods.adaptive.inputs import GROUP_INPUTS, INPUTS
 from ned_ops.methods.adaptive.lexicon import DATA
-from ned_ops.methods.adaptive.merging import DOUBTS, INPUTS
 from ned_ops.methods.adaptive.network import Network, layer_shapes
 
 SHIPPED = DATA / "model.json"
 FORMAT = "ned-ops adaptive model 1"  # changes with the meaning of any input
+_INPUTS = {"merging": INPUTS, "familiarity": GROUP_INPUTS, "confidence": DOUBTS}
 
 
 class Model(NamedTuple):
-    merging: Network  # the log-odds that two clusters are one entity
-    confidence: Network  # the log-odds that an assignment is right
+    """Each network gives log-odds."""
+
+    merging: Network  # that two clusters are one entity
+    familiarity: Network  # that a group is of a kind which `merging` was trained on
+    confidence: Network  # that an assignment is right
+    cut: float  # the log of the relative agreement above which the plain rule merges
+    trust: float  # the share of `merging` in a decision, where a group is wholly familiar
+
+    @classmethod
+    def rule_only(cls, cut: float) -> "Model":
+        def blank(inputs: int) -> Network:
+            return Network(*(np.zeros(shape, np.float32) for shape in layer_shapes(inputs)))
+
+        return cls(blank(INPUTS), blank(GROUP_INPUTS), blank(DOUBTS), cut, 0.0)
 
     def to_json(self) -> str:
-        networks = {
-            name: [np.round(layer.astype(float), 5).tolist() for layer in network]
-            for name, network in self._asdict().items()
-        }
-        return json.dumps({"format": FORMAT, **networks}, separators=(",", ":")) + "\n"
+        stored = {"format": FORMAT, "cut": round(self.cut, 5), "trust": self.trust}
+        for name in _INPUTS:
+            stored[name] = [layer.astype(float).round(5).tolist() for layer in getattr(self, name)]
+        return json.dumps(stored, separators=(",", ":")) + "\n"
 
     @property
     def digest(self) -> str:
-        layers = b"".join(layer.tobytes() for network in self for layer in network)
-        return hashlib.sha256(layers).hexdigest()[:16]
+        return hashlib.sha256(self.to_json().encode()).hexdigest()[:16]
 
 
 def load_model(path: Path | None = None) -> Model:
@@ -39,7 +51,11 @@ def load_model(path: Path | None = None) -> Model:
         stored = json.loads(path.read_bytes())
         if stored["format"] != FORMAT:
             raise ValueError(f"its format is not {FORMAT!r}")
-        return Model(_network(stored["merging"], INPUTS), _network(stored["confidence"], DOUBTS))
+        merging, familiarity, confidence = (_network(stored[n], i) for n, i in _INPUTS.items())
+        cut, trust = float(stored["cut"]), float(stored["trust"])
+        if not (np.isfinite(cut) and 0 <= trust <= 1):
+            raise ValueError("its cut or trust is out of range")
+        return Model(merging, familiarity, confidence, cut, trust)
     except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
         raise InputError(
             f"Cannot use {path} as a model ({error}). Make one with `ned-ops train`, "

@@ -54,3 +54,9 @@ def log_odds(network: Network, inputs: Array, count: int, out: Array) -> None:
         for at in range(INNER):
             total += max(inner[at], np.float32(0)) * last[at, 0]
         out[row] = total
+
+
+def probabilities(network: Network, inputs: Array) -> Array:
+    odds = np.empty(len(inputs), np.float32)
+    log_odds(network, inputs, len(inputs), odds)
+    return 0.5 + 0.5 * np.tanh(odds / 2)

@@ -3,16 +3,15 @@
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
 
-from ned_ops.arrays import Array, Column, frozen, kernel, numbers, ragged, whole
-from ned_ops.methods.adaptive.lexicon import ROLE_DIMENSIONS, WORD_DIMENSIONS
+from ned_ops.arrays import Array, frozen, kernel, numbers, ragged
+from ned_ops.methods.adaptive.lexicon import DIMENSIONS
+from ned_ops.methods.adaptive.packing import STEPS, from_binary
 from ned_ops.methods.adaptive.views import (
     CONTEXT,
     LANES,
     NAMES,
     PLACES,
-    ROLE,
     SPARSE,
     TITLE,
     TOPIC,
@@ -21,13 +20,13 @@ from ned_ops.methods.adaptive.views import (
 )
 from ned_ops.methods.interface import Vectors
 
-# Added to a vector's squared length, so that one light feature in common is no perfect match.
-SLACK = 32.0**2
-_IGNORED = -2  # in place of a posting: the feature is part of the name itself
+# Added to a sparse vector's squared length, so that one light feature is no perfect match.
+SLACK = (4.0 * STEPS) ** 2
+_IGNORED = -2  # in place of a posting: the feature is the name itself, or one of its words
 
 
 class Space(NamedTuple):
-    """Vectors as flat arrays."""
+    """Vectors as flat arrays: three for the pages' sparse views, the rest for the mentions."""
 
     page_offsets: Array
     page_features: Array
@@ -36,11 +35,11 @@ class Space(NamedTuple):
     offsets: Array
     features: Array
     weights: Array
-    own: Array
+    own: Array  # the feature of the name, and then those of its words
     embedding: Array
     traits: Array
     form: Array
-    parts: Array
+    identity: Array
 
     @classmethod
     def of(cls, vectors: Vectors) -> "Space":
@@ -51,21 +50,12 @@ class Space(NamedTuple):
             frozen(numbers(mentions["doc"]).astype(np.int64)),
             *ragged(mentions["features"]),
             ragged(mentions["weights"]).values,
-            _matrix(mentions["own"], np.uint32),
-            _matrix(mentions["embedding"], np.int8),
-            _matrix(mentions["traits"], np.float32),
+            from_binary(mentions["own"], np.uint32),
+            from_binary(mentions["embedding"], np.int8),
+            from_binary(mentions["traits"], np.uint8),
             numbers(mentions["form"]),
-            _matrix(mentions["parts"], np.uint32),
+            from_binary(mentions["identity"], np.uint32),
         )
-
-
-def _matrix(column: Column, kind: type) -> Array:
-    rows = whole(column)
-    if not pa.types.is_fixed_size_binary(rows.type):  # DuckDB returns them as plain binary
-        rows = rows.cast(pa.binary(len(rows[0].as_py())))
-    width = rows.type.byte_width
-    data = np.frombuffer(rows.buffers()[1], np.uint8, len(rows) * width, rows.offset * width)
-    return frozen(data.reshape(-1, width).view(kind))
 
 
 class Index(NamedTuple):
@@ -74,15 +64,19 @@ class Index(NamedTuple):
     keys: Array  # int64 for each slot: a feature and its view, or -1
     latest: Array  # int32 for each slot: its last posting
     postings: Array  # int32 rows: the posting before, a mention, a weight
+    scales: Array  # for each mention and lane, one over its vector's length
 
     @classmethod
     def for_groups(cls, space: Space, rows: Array, offsets: Array) -> "Index":
         entries = np.diff(space.page_offsets)[space.doc[rows]] + np.diff(space.offsets)[rows]
         totals = np.concatenate(([0], np.cumsum(entries + 2 * space.own.shape[1])))
-        most = int(np.diff(totals[offsets]).max(initial=0))
+        most = int(np.diff(totals[offsets]).max(initial=16))
         slots = 4 << most.bit_length()
         return cls(
-            np.empty(slots, np.int64), np.empty(slots, np.int32), np.empty((most, 3), np.int32)
+            np.empty(slots, np.int64),
+            np.empty(slots, np.int32),
+            np.empty((most, 3), np.int32),
+            np.zeros((np.diff(offsets).max(initial=1), LANES), np.float32),
         )
 
 
@@ -95,31 +89,31 @@ def pair(first: int, second: int) -> int:
 
 @kernel
 def cosines(space: Space, rows: Array, index: Index, sums: Array) -> None:
-    """Fill each `pair` of `sums` with its cosine in each view."""
-    for cell in range(pair(len(rows), 0)):
+    """Fill each `pair` of `sums` with its cosine in each view, and its other lanes with 0."""
+    for cell in range(len(rows) * (len(rows) + 1) >> 1):
         for lane in range(LANES):
             sums[cell, lane] = 0
-    _sparse_products(space, rows, index, sums)
+    _sparse_products(space, rows, index, _clear_index(space, rows, index), sums)
     _dense_products(space.embedding, rows, sums)
-    scale = np.zeros((len(rows), LANES), np.float32)
+    scales = index.scales
     for one in range(len(rows)):
-        start = pair(one, 0)
+        start = one * (one + 1) >> 1
         for view in range(VIEWS):
-            scale[one, view] = 1 / np.sqrt(sums[start + one, view] + SLACK * (view < SPARSE) + 1)
+            scales[one, view] = 1 / np.sqrt(
+                sums[start + one, view] + (SLACK if view < SPARSE else 1)
+            )
         for other in range(one + 1):
             for lane in range(LANES):
-                sums[start + other, lane] *= scale[one, lane] * scale[other, lane]
+                sums[start + other, lane] *= scales[one, lane] * scales[other, lane]
 
 
 @kernel
-def _sparse_products(space: Space, rows: Array, index: Index, sums: Array) -> None:
-    keys, latest, postings = index
-    entries = 2 * space.own.shape[1] * len(rows)
+def _clear_index(space: Space, rows: Array, index: Index) -> int:
+    """Leaves only the names' own features in the table, and returns the mask of its slots."""
+    keys, entries, mask = index.keys, 2 * space.own.shape[1] * len(rows), 31
     for row in rows:
-        doc = space.doc[row]
-        entries += space.page_offsets[doc + 1] - space.page_offsets[doc]
+        entries += space.page_offsets[space.doc[row] + 1] - space.page_offsets[space.doc[row]]
         entries += space.offsets[row + 1] - space.offsets[row]
-    mask = 63
     while mask < 2 * entries:
         mask = 2 * mask + 1
     for slot in range(mask + 1):
@@ -128,17 +122,21 @@ def _sparse_products(space: Space, rows: Array, index: Index, sums: Array) -> No
         if one and space.own[rows[one], 0] == space.own[rows[one - 1], 0]:
             continue
         for own in range(space.own.shape[1]):
-            for view in (NAMES, PLACES) if own == 0 else (WORDS, TITLE):
+            for view in (WORDS, TITLE) if own else (NAMES, PLACES):
                 feature = np.int64(space.own[rows[one], own])
                 key, slot = feature << 4 | view, (feature + view) & mask
                 while keys[slot] != key and keys[slot] >= 0:
                     slot = (slot + 1) & mask
-                keys[slot], latest[slot] = key, _IGNORED
+                keys[slot], index.latest[slot] = key, _IGNORED
+    return mask
 
-    used = 0
+
+@kernel
+def _sparse_products(space: Space, rows: Array, index: Index, mask: int, sums: Array) -> None:
+    keys, latest, postings, used = index.keys, index.latest, index.postings, 0
     for one in range(len(rows)):
-        start = pair(one, 0)
-        for of_page in (True, False):
+        start = one * (one + 1) >> 1
+        for of_page in range(2):
             offsets = space.page_offsets if of_page else space.offsets
             features = space.page_features if of_page else space.features
             weights = space.page_weights if of_page else space.weights
@@ -156,25 +154,21 @@ def _sparse_products(space: Space, rows: Array, index: Index, sums: Array) -> No
                 used += 1
                 sums[start + one, view] += np.float32(weight * weight)
                 while before >= 0:
-                    sums[start + postings[before, 1], view] += np.float32(
-                        weight * postings[before, 2]
-                    )
+                    other = postings[before, 1]
+                    twice = 1 + (other == one)  # a word of both text and title is listed twice
+                    sums[start + other, view] += np.float32(twice * weight * postings[before, 2])
                     before = postings[before, 0]
 
 
 @kernel
 def _dense_products(embedding: Array, rows: Array, sums: Array) -> None:
     for one in range(len(rows)):
-        start, mine = pair(one, 0), rows[one]
+        start, mine = one * (one + 1) >> 1, rows[one]
         for other in range(one + 1):
             theirs = rows[other]
-            topic = context = role = np.int32(0)
-            for d in range(WORD_DIMENSIONS):
+            topic = context = np.int32(0)
+            for d in range(DIMENSIONS):
                 topic = np.int32(topic + embedding[mine, d] * embedding[theirs, d])
-            for d in range(WORD_DIMENSIONS, 2 * WORD_DIMENSIONS):
+            for d in range(DIMENSIONS, 2 * DIMENSIONS):
                 context = np.int32(context + embedding[mine, d] * embedding[theirs, d])
-            for d in range(2 * WORD_DIMENSIONS, 2 * WORD_DIMENSIONS + ROLE_DIMENSIONS):
-                role = np.int32(role + embedding[mine, d] * embedding[theirs, d])
-            sums[start + other, TOPIC] = topic
-            sums[start + other, CONTEXT] = context
-            sums[start + other, ROLE] = role
+            sums[start + other, TOPIC], sums[start + other, CONTEXT] = topic, context

@@ -1,15 +1,10 @@
-"""The views in which two mentions are compared. Each gives a cosine."""
+"""The views in which two mentions are compared, and the lanes that hold the results."""
 
-# Sets of weighted features: first the page's, then the mention's own.
-WORDS, NAMES, TITLE, SITE, LINKS, PLACES, WINDOW, PHRASES, NEAR, BESIDE, FACTS = range(11)
-SPARSE = 11
-TOPIC, CONTEXT, ROLE = range(SPARSE, 14)  # embeddings
-VIEWS = 14
+import numpy as np
 
-# A pair of clusters has a lane for each view's sum, and two for its closest pair of mentions.
-CLOSEST_WORDING, CLOSEST = 14, 15
-LANES = 16
-
+# Each view gives a cosine. The first nine are sets of weighted features, the others embeddings.
+WORDS, NAMES, TITLE, SITE, LINKS, PLACES, WINDOW, NEAR, FACTS, TOPIC, CONTEXT = range(11)
+SPARSE, VIEWS = 9, 11
 DESCRIPTIONS = (
     "words on the page",
     "other names on the page",
@@ -18,11 +13,16 @@ DESCRIPTIONS = (
     "links between pages",
     "places on the page",
     "words near the name",
-    "phrases near the name",
-    "names next to the name",
-    "words right beside the name",
+    "names next to the name, and lists",
     "birth year and full form of the name",
     "topic of the page",
     "topic near the name",
-    "kind of thing that the wording implies",
 )
+
+# A pair of mentions has a lane for each view, and then lanes that combine the views:
+#   its wording is the sparse cosines in these shares, and its meaning the embeddings' mean;
+#   its agreement is the wording, counted for more where the meaning agrees.
+WORDING_SHARES = np.array([1, 1.3, 0.2, 0.3, 0.1, 0.1, 1, 0.7, 0.1], np.float32) / np.float32(4)
+AGREEMENT, ROOT_WORDING, MEANING, CLOSEST_WORDING, CLOSEST_MEANING = range(VIEWS, VIEWS + 5)
+SUMS = CLOSEST_WORDING  # a pair of clusters has the sum of the lanes before this, else the maximum
+LANES = 16

@@ -1,10 +1,9 @@
 """Altered copies of labelled documents, so that a model meets more kinds of text than it is given.
 
-Each takes `pages`, DOCUMENTS with one row for each labelled name, which is its `query`.
+Each change takes and gives pages: DOCUMENTS whose `query` is the name that is labelled.
 """
 
 import re
-from collections.abc import Callable
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -23,12 +22,39 @@ def _pattern(name: str) -> re.Pattern[str]:
     return re.compile(r"(?<!\w)" + r"\s+".join(map(re.escape, name.split())) + r"(?!\w)", re.I)
 
 
+def pages_of(documents: pa.Table, mentions: pa.Table, reach: int | None = None) -> pa.Table:
+    """A page for each mention: its document, or `reach` characters on each side of its name."""
+    rows = pc.index_in(mentions["doc_id"], documents["doc_id"].combine_chunks())
+    pages = documents.drop_columns(["text", "spans"]).take(rows)
+    texts, cut = documents["text"], []
+    places = (mentions[column].to_pylist() for column in ("starts", "ends"))
+    for row, starts, ends in zip(rows.to_pylist(), *places, strict=True):
+        text = texts[row].as_py()
+        cut.append(_excerpt(text, *((starts[0], ends[0]) if starts else (0, 0)), reach))
+    pages = pages.append_column("text", pa.array(cut, pa.large_string()))
+    pages = pages.append_column("spans", pa.nulls(len(pages), documents["spans"].type))
+    return _with(pages, query=mentions["name"], **({"links": None} if reach else {}))
+
+
+def _excerpt(text: str, start: int, end: int, reach: int | None) -> str:
+    """Cut between words."""
+    if reach is None:
+        return text
+    first = max(text.find(" ", start - reach, start) + 1, start - reach) if start > reach else 0
+    last = text.rfind(" ", end, end + reach) if end + reach < len(text) else len(text)
+    return text[first : max(last, end)]
+
+
 def lower_cased(pages: pa.Table) -> pa.Table:
     return _with(pages, text=pc.utf8_lower(pages["text"]), title=pc.utf8_lower(pages["title"]))
 
 
 def text_only(pages: pa.Table) -> pa.Table:
-    return _with(pages, title=None, url=None, site=None, links=None)
+    return without_addresses(_with(pages, title=None))
+
+
+def without_addresses(pages: pa.Table) -> pa.Table:
+    return _with(pages, url=None, site=None, links=None)
 
 
 def name_in_title(pages: pa.Table) -> pa.Table:
@@ -41,24 +67,3 @@ def name_in_title(pages: pa.Table) -> pa.Table:
         named = _pattern(page["query"]).search(title)
         titles.append(title if named else f"{page['query']} {title}")
     return _with(pages, text=texts, title=titles, spans=None)
-
-
-def excerpts(reach: int) -> Callable[[pa.Table], pa.Table]:
-    """Keeps `reach` characters on each side of the name's first occurrence."""
-
-    def cut(pages: pa.Table) -> pa.Table:
-        texts = []
-        for page in pages.select(["text", "query", "spans"]).to_pylist():
-            text = page["text"]
-            if page["spans"]:
-                start, end = page["spans"][0]["start"], page["spans"][0]["end"]
-            else:
-                found = _pattern(page["query"]).search(text)
-                start, end = found.span() if found else (0, 0)
-            first = text.find(" ", start - reach, start) + 1 if start > reach else 0
-            first = max(first, start - reach)
-            last = text.rfind(" ", end, end + reach) if end + reach < len(text) else len(text)
-            texts.append(text[first : max(last, end)])
-        return _with(pages, text=texts, spans=None, links=None)
-
-    return cut

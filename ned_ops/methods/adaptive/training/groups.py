@@ -1,0 +1,117 @@
+"""Labelled groups of mentions, and variations that give a name other numbers of entities."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from ned_ops.arrays import Array
+from ned_ops.methods.adaptive.joining import GROUP
+
+UNLABELLED = -1
+
+
+class Group(NamedTuple):
+    """The block of one gold name."""
+
+    name: str  # folded
+    rows: Array
+    entity: Array  # numbered from 0, or UNLABELLED
+
+    def only(self, chosen: Array) -> "Group":
+        return Group(self.name, self.rows[chosen], self.entity[chosen])
+
+
+def side_by_side(groups: Sequence[Group]) -> tuple[Array, Array, Array]:
+    """The groups' rows, their offsets and their entities."""
+    offsets = np.cumsum([0, *(len(group.rows) for group in groups)])
+    rows, entity = (np.concatenate([group[column] for group in groups]) for column in (1, 2))
+    return rows, offsets, entity
+
+
+def overlaps(label: Array, entity: Array) -> tuple[Array, Array]:
+    """A matrix of labelled mentions by cluster and entity, and each such mention's row in it."""
+    labelled = entity != UNLABELLED
+    row = np.unique(label[labelled], return_inverse=True)[1]
+    counts = np.zeros((row.max() + 1, entity.max() + 1))
+    np.add.at(counts, (row, entity[labelled]), 1)
+    return counts, row
+
+
+def bcubed_f(label: Array, entity: Array) -> float:
+    counts, row = overlaps(label, entity)
+    precision, recall = (((counts**2).sum(a) / counts.sum(a).clip(1)).sum() for a in (1, 0))
+    return float(2 * precision * recall / (precision + recall) / len(row))
+
+
+def are_right(label: Array, entity: Array) -> Array:
+    """For each labelled mention, whether its cluster and its entity are each other's best match.
+
+    Ties share the credit.
+    """
+    counts, row = overlaps(label, entity)
+    best = [counts == counts.max(axis, keepdims=True) for axis in (0, 1)]
+    credit = np.prod([top / top.sum(axis, keepdims=True) for axis, top in enumerate(best)], axis=0)
+    return credit[row, entity[entity != UNLABELLED]]
+
+
+def _whole(group: Group, others: Sequence[Group], random: Generator) -> Group:
+    return group
+
+
+def _thinned(group: Group, others: Sequence[Group], random: Generator) -> Group:
+    return group.only(random.random(len(group.rows)) < random.uniform(0.1, 0.9))
+
+
+def _few(group: Group, others: Sequence[Group], random: Generator) -> Group:
+    return group.only(random.permutation(len(group.rows))[: int(np.exp(random.uniform(0.7, 2.5)))])
+
+
+def _skewed(group: Group, others: Sequence[Group], random: Generator) -> Group:
+    share = (random.random(group.entity.max() + 2) ** random.uniform(0, 4))[group.entity]
+    return group.only(random.random(len(share)) < share / share.max())
+
+
+def _dominated(group: Group, others: Sequence[Group], random: Generator) -> Group:
+    sizes = np.bincount(group.entity[group.entity != UNLABELLED])
+    main = random.choice(len(sizes), p=sizes**2 / (sizes**2).sum())
+    strays = random.choice([0, 0, 0.1, 0.3]) * sizes[main] / len(group.rows)
+    return group.only((group.entity == main) | (random.random(len(group.rows)) < strays))
+
+
+def _pseudo_name(group: Group, others: Sequence[Group], random: Generator) -> Group:
+    """One entity from each of several names, in sizes that follow a power law."""
+    count = min(len(others), int(np.exp(random.uniform(0.7, 3.6))))
+    largest, power, pieces = random.uniform(5, 70), random.uniform(0.6, 1.8), []
+    for rank, index in enumerate(random.choice(len(others), count, replace=False), 1):
+        _, rows, entity = others[index]
+        members = rows[entity == random.choice(entity[entity != UNLABELLED])]
+        pieces.append(random.permutation(members)[: max(1, int(largest / rank**power))])
+    entity = np.repeat(np.arange(count), [len(piece) for piece in pieces])
+    return Group(group.name, np.concatenate(pieces), entity)
+
+
+VARIATIONS: dict[Callable[[Group, Sequence[Group], Generator], Group], float] = {
+    _whole: 6,
+    _thinned: 2,
+    _few: 1,
+    _skewed: 2,
+    _dominated: 1,
+    _pseudo_name: 1,
+}
+
+
+def vary(groups: Sequence[Group], count: int, random: Generator) -> list[Group]:
+    """Up to `count` variations, each shuffled and with two labelled mentions or more."""
+    ways, shares = list(VARIATIONS), np.array(list(VARIATIONS.values()))
+    chosen = random.choice(len(ways), count, p=shares / shares.sum())
+    varied = []
+    for index, way in zip(np.resize(random.permutation(len(groups)), count), chosen, strict=True):
+        group = ways[way](groups[index], groups, random)
+        group = group.only(
+            random.permutation(len(group.rows))[: random.integers(GROUP // 3, GROUP)]
+        )
+        if np.count_nonzero(group.entity != UNLABELLED) > 1:
+            varied.append(group)
+    return varied

@@ -1,0 +1,116 @@
+"""Trains a model from editions of labelled corpora."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+from numpy.random import Generator
+
+from ned_ops.arrays import Array
+from ned_ops.methods.adaptive.inputs import CLOSENESS, GROUP, GROUP_INPUTS, GROUP_SIZE, INPUTS
+from ned_ops.methods.adaptive.joining import GROUP as LARGEST_GROUP
+from ned_ops.methods.adaptive.merging import merge_groups
+from ned_ops.methods.adaptive.model import Model
+from ned_ops.methods.adaptive.network import Network
+from ned_ops.methods.adaptive.training.editions import Edition
+from ned_ops.methods.adaptive.training.examples import Examples, collect
+from ned_ops.methods.adaptive.training.fitting import fit
+from ned_ops.methods.adaptive.training.groups import (
+    UNLABELLED,
+    Group,
+    are_right,
+    bcubed_f,
+    side_by_side,
+    vary,
+)
+from ned_ops.methods.adaptive.traits import TRAITS
+
+Corpora = Sequence[Sequence[Edition]]
+
+TRUST = 0.8  # even on familiar text, a share for the plain rule steadies the network
+CUTS = np.log(0.02) + 0.2 * np.arange(12)
+ROUNDS = ((0.3, 500), (0.7, 1000), (1.0, 1000), (1.0, 2500))  # shares of GROUPS, and steps
+GROUPS = 120  # from each corpus in a round, times the cube root of its number of names
+NOISE = np.where(np.arange(INPUTS) < GROUP, 0.15, 0.25)  # a group's traits could give away its name
+_GENRE = [*range(TRAITS.index("person") + 1), CLOSENESS, GROUP_SIZE]
+
+
+def train(corpora: Corpora, seed: int = 0) -> Model:
+    """The first round's examples come from the plain rule, the later ones from the model so far."""
+    random = np.random.default_rng(seed)
+    model = Model.rule_only(_best_cut(corpora, random))
+    pool: list[Examples] = []
+    for turn, (share, steps) in enumerate(ROUNDS):
+        fresh = [
+            collect(e.space, groups, model, random) for e, groups in _draw(corpora, share, random)
+        ]
+        pool = fresh if turn < 2 else pool + fresh
+        inputs, same, weight, described = map(np.concatenate, zip(*pool, strict=True))
+        model = model._replace(merging=fit(inputs, same, weight, steps, NOISE, seed), trust=TRUST)
+        if turn in (0, len(ROUNDS) - 1):
+            model = model._replace(familiarity=_fit_familiarity(described, random))
+    return model._replace(confidence=_fit_confidence(corpora, model, random))
+
+
+def restrict(corpora: Corpora, wanted: Callable[[str], bool]) -> Corpora:
+    """Only the wanted names."""
+    narrowed = [
+        [e._replace(groups=[group for group in e.groups if wanted(group.name)]) for e in corpus]
+        for corpus in corpora
+    ]
+    return [[e for e in corpus if e.groups] for corpus in narrowed if corpus[0].groups]
+
+
+def scores(edition: Edition, groups: Sequence[Group], model: Model) -> list[float]:
+    """B-cubed F of each group, or of as much of it as is compared at once."""
+    groups = [group.only(np.arange(len(group.rows)) < LARGEST_GROUP) for group in groups]
+    rows, offsets, _ = side_by_side(groups)
+    labels = np.split(merge_groups(edition.space, rows, offsets, model).cluster, offsets[1:-1])
+    pairs = zip(labels, groups, strict=True)
+    return [bcubed_f(label, group.entity) for label, group in pairs if group.entity.max() >= 0]
+
+
+def _draw(
+    corpora: Corpora, share: float, random: Generator
+) -> Iterator[tuple[Edition, list[Group]]]:
+    """Half of a corpus's groups come from it as it is, and half from its other editions."""
+    for corpus in corpora:
+        names = np.array([len(edition.groups) for edition in corpus], float)
+        shares = np.append(1, names[1:] / names[1:].sum())
+        counts = share * GROUPS * np.cbrt(names[0]) * shares / shares.sum()
+        for edition, count in zip(corpus, np.ceil(counts).astype(int), strict=True):
+            if groups := vary(edition.groups, count, random):
+                yield edition, groups
+
+
+def _best_cut(corpora: Corpora, random: Generator) -> float:
+    drawn = list(_draw(corpora, 0.4, random))
+
+    def mean_f(cut: float) -> float:
+        model = Model.rule_only(cut)
+        return float(np.mean([f for e, groups in drawn for f in scores(e, groups, model)]))
+
+    return float(max(CUTS, key=mean_f))
+
+
+def _fit_familiarity(described: Array, random: Generator) -> Network:
+    """Tells real groups from chimeras, whose every trait is another group's, and disturbed."""
+    real = np.zeros((len(described), GROUP_INPUTS), np.float32)
+    real[:, _GENRE] = described[:, _GENRE]
+    chimeras = random.permuted(np.tile(real, (8, 1)), axis=0)
+    chimeras += random.normal(0, 0.3 * real.std(axis=0), chimeras.shape)
+    is_real = np.repeat(np.float32([1, 0]), [len(real), len(chimeras)])
+    return fit(np.vstack((real, chimeras)), is_real, 1 + 7 * is_real, 600, 0.1)
+
+
+def _fit_confidence(corpora: Corpora, model: Model, random: Generator) -> Network:
+    """Also learns from the plain rule's mistakes, which are those made on unfamiliar text."""
+    doubts, right, weight = [], [], []
+    for share, judge in ((1.0, model), (0.4, model._replace(trust=0.0))):
+        for edition, groups in _draw(corpora, share, random):
+            rows, offsets, entity = side_by_side(groups)
+            merged = merge_groups(edition.space, rows, offsets, judge)
+            doubts.append(merged.doubts[entity != UNLABELLED])
+            for label, group in zip(np.split(merged.cluster, offsets[1:-1]), groups, strict=True):
+                right.append(are_right(label, group.entity).astype(np.float32))
+                weight.append(np.full(len(right[-1]), len(right[-1]) ** -0.5))
+    return fit(np.vstack(doubts), np.concatenate(right), np.concatenate(weight), 600, 0.1)

@@ -4,7 +4,7 @@ import numpy as np
 
 from ned_ops.arrays import Array
 from ned_ops.methods.evidence.context import KINDS, OWN_LIST
-from ned_ops.methods.evidence.kernels import are_rivals
+from ned_ops.methods.evidence.entities import are_rivals
 from ned_ops.methods.evidence.lexical import NEVER, detail_score, token_score
 from ned_ops.methods.evidence.merging import Merger
 from ned_ops.methods.interface import Evidence, Explanation
@@ -20,7 +20,7 @@ def explain(merger: Merger, first: Array, second: Array) -> Explanation:
     name = token_score(entities.parts, entities.information, i, j)
     details, reason = detail_score(entities.parts, i, j), conflict(entities.parts, i, j)
     note = CONFLICTS[reason] if reason or name > NEVER else "only one is a person's"
-    if name > NEVER and are_rivals(merger.contexts.rivals, entities, i, j):
+    if name > NEVER and are_rivals(merger.rivals, entities, i, j):
         name, note = NEVER, "one page tells the two apart"
 
     evidence = _of_context(merger, first, second)

@@ -7,13 +7,15 @@ import pyarrow as pa
 
 from ned_ops.arrays import Array, frozen, group_offsets, numbers, ragged
 from ned_ops.methods.components import flatten
-from ned_ops.methods.evidence import kernels
+from ned_ops.methods.evidence.entities import Entities, Rivals, join
+from ned_ops.methods.evidence.index import Contexts
 from ned_ops.methods.evidence.lexical import INFORMATION, OF_RAREST
+from ned_ops.methods.evidence.matching import Rules, best_matches
 from ned_ops.methods.interface import Vectors
 from ned_ops.names import parts as part
 
 # By `context.KINDS`. The paper has the site trusted highly, and never held against a pair.
-RULES = kernels.Rules(
+RULES = Rules(
     trust=np.array([1.25, 1.25, 1.25, 0.6, 2.5, 1.25, 0.6, 1.25]),
     lack=np.array([1.0, 1.0, 1.0, 1.0, 0.0, 1.0, 0.0, 0.0]),
     dilution=0.5,
@@ -25,17 +27,17 @@ RULES = kernels.Rules(
 class Merger:
     """Some mentions, and the entities that they make so far."""
 
-    def __init__(self, vectors: Vectors, threshold_weight: float, rules: kernels.Rules) -> None:
+    def __init__(self, vectors: Vectors, threshold_weight: float, rules: Rules) -> None:
         mentions, rows = vectors.mentions, len(vectors.mentions)
         self.rules, self.name_key = rules, numbers(mentions["name_key"])
         self.rivalry = numbers(mentions["rivalry"])
         self.contexts, self.features = _contexts(vectors)
-        self.scratch = [np.full(len(self.features), -1, np.int64) for _ in range(2)]
+        self.scratch = np.full(len(self.features), -1), np.full(len(self.features), -1)
+        self.rivals = Rivals(np.arange(rows), numbers(mentions["spelling"]))
         parts = np.column_stack([numbers(mentions[c]) for c in (*part.PART_COLUMNS, "personal")])
         information = np.column_stack([numbers(mentions[column]) for column in INFORMATION])
-        self.entities = kernels.Entities(
-            np.arange(rows), np.arange(rows), np.ones(rows, np.int64), parts, information
-        )
+        size, listed = np.ones(rows, np.int64), numbers(mentions["listed"]).astype(np.int64)
+        self.entities = Entities(np.arange(rows), np.arange(rows), size, listed, parts, information)
         self.threshold = 2 * information[:, OF_RAREST] * threshold_weight
 
     def labels(self) -> Array:
@@ -44,11 +46,11 @@ class Merger:
 
     def join(self, first: Array, second: Array, checked: bool = False) -> None:
         pairs = first.astype(np.int64), second.astype(np.int64)
-        kernels.join(self.contexts.rivals, self.entities, *pairs, checked)
+        join(self.rivals, self.entities, *pairs, checked)
 
     def mark_rivals(self, group: Array) -> None:
         """Link in a ring the mentions of a group that one page keeps apart."""
-        ring, spelling = self.contexts.rivals
+        ring, spelling = self.rivals
         rows = np.flatnonzero(self.rivalry)
         rows = rows[np.lexsort((spelling[rows], group[rows], self.rivalry[rows]))]
         bounds = _bounds(group[rows], self.rivalry[rows])
@@ -63,10 +65,8 @@ class Merger:
     ) -> tuple[Array, Array, Array]:
         """Each entity's best score over `floor`, its partner or -1, and the last pair's terms."""
         best, partner = floor.copy(), np.full(len(roots), -1)
-        last, own = self.scratch
-        terms = kernels.best_matches(
-            self.contexts, self.entities, roots, fresh, bounds, self.rules, last, own, best, partner
-        )
+        state = self.contexts, self.entities, self.rivals
+        terms = best_matches(*state, roots, fresh, bounds, self.rules, self.scratch, best, partner)
         return best, partner, terms
 
     def merge(self, offsets: Array) -> list[Array]:
@@ -128,7 +128,7 @@ def _bounds(*keys: Array) -> Array:
     return np.unique(np.concatenate([group_offsets(key) for key in keys]))
 
 
-def _contexts(vectors: Vectors) -> tuple[kernels.Contexts, Array]:
+def _contexts(vectors: Vectors) -> tuple[Contexts, Array]:
     """With items numbered from 0, so that an array can index them; and each number's feature."""
     documents, mentions = vectors
     items, own_words = ragged(documents["items"]), ragged(mentions["own_words"])
@@ -138,7 +138,7 @@ def _contexts(vectors: Vectors) -> tuple[kernels.Contexts, Array]:
     item, word, name, its_list = np.split(
         numbers(encoded.indices), np.cumsum([len(some) for some in features[:-1]])
     )
-    contexts = kernels.Contexts(
+    contexts = Contexts(
         items.offsets,
         item,
         ragged(documents["kinds"]).values,
@@ -149,7 +149,5 @@ def _contexts(vectors: Vectors) -> tuple[kernels.Contexts, Array]:
         word,
         np.where(own_list, its_list, np.int32(-1)),
         numbers(mentions["own_list_weight"]),
-        numbers(mentions["listed"]),
-        kernels.Rivals(np.arange(len(mentions)), numbers(mentions["spelling"])),
     )
     return contexts, numbers(encoded.dictionary)

@@ -42,7 +42,8 @@ def up(lake: str | None, inbox: str | None, port: int, home: Path) -> None:
     from ned_ops.orchestration.embedded import EmbeddedAirflow
 
     places = {"lake": _place(lake or home / "lake"), "inbox": _place(inbox or home / "inbox")}
-    airflow = EmbeddedAirflow(home, port=port, options=places | {"inbox_schedule": "* * * * *"})
+    airflow = EmbeddedAirflow(home, port=port, options=places)
+    airflow.env.setdefault("NED_OPS_INBOX_SCHEDULE", "* * * * *")
     if "://" not in places["inbox"]:
         airflow.claim()
         Path(places["inbox"]).mkdir(parents=True, exist_ok=True)

@@ -18,9 +18,8 @@ from click.testing import CliRunner
 
 from ned_ops import sample
 from ned_ops.cli import main
-from ned_ops.orchestration.embedded import sqlite
+from ned_ops.orchestration.embedded import EmbeddedAirflow, sqlite
 from ned_ops.orchestration.embedded.client import Client
-from ned_ops.orchestration.embedded.home import environment
 
 NED_OPS = [sys.executable, "-m", "ned_ops"]
 
@@ -43,7 +42,9 @@ def test_the_home_of_another_airflow_is_left_alone(tmp_path):
 def test_the_variables_of_another_airflow_are_ignored(tmp_path, monkeypatch):
     monkeypatch.setenv("AIRFLOW__DATABASE__SQL_ALCHEMY_CONN", "sqlite:////theirs.db")
     monkeypatch.setenv("AIRFLOW__NED_OPS__RETRIES", "0")
-    kept = [name for name in environment(tmp_path, {}) if name.startswith("AIRFLOW__")]
+    monkeypatch.setenv("AIRFLOW__NED_OPS__LAKE", "/their/lake")
+    env = EmbeddedAirflow(tmp_path, options={"lake": tmp_path}).env
+    kept = [name for name in env if name.startswith("AIRFLOW__")]
     assert kept == ["AIRFLOW__NED_OPS__RETRIES"]
 
 
@@ -97,3 +98,15 @@ def test_a_savepoint_keeps_other_writers_out_until_it_has_written(tmp_path):
         with pytest.raises(sqlite3.OperationalError, match="locked"):
             other.execute("INSERT INTO runs VALUES (1)")
         ours.cursor().execute("INSERT INTO runs VALUES (2)")
+
+
+def test_preloading_leaves_no_thread_to_break_a_fork(tmp_path):
+    script = """
+import psutil
+from ned_ops.orchestration.embedded.component import preload
+preload("scheduler")
+print(psutil.Process().num_threads())
+"""
+    env = EmbeddedAirflow(tmp_path).env
+    output = subprocess.check_output([sys.executable, "-c", script], env=env, text=True)
+    assert output.split()[-1] == "1"

@@ -16,6 +16,8 @@ from ned_ops.orchestration.embedded.server import EmbeddedAirflow
 def run_demo(home: Path, inbox: Path, lake: Path, report: Callable[[str], None]) -> None:
     # With no inbox among its options, that DAG runs only when we say.
     airflow = EmbeddedAirflow(home, options={"lake": lake})
+    # Nor may the options of the user's real deployment reach it.
+    airflow.env = {name: text for name, text in airflow.env.items() if "NED_OPS_" not in name}
     report("Starting Airflow. The first time, this also compiles ned-ops, which takes a minute.")
     with _rehearsal(airflow.env) as rehearsal, airflow:
         airflow.wait_for(lambda: rehearsal.poll() is not None, "the kernels to compile")

@@ -45,6 +45,8 @@ class EmbeddedAirflow:
         self.home = Path(home).expanduser().resolve()
         self.port, self.users = port, users
         self.env = homes.environment(self.home, env)
+        for name in options:  # a variable would outrank it
+            self.env.pop(f"AIRFLOW__NED_OPS__{name.upper()}", None)
         self._config = {**config, "ned_ops": options}
         self._cleanup = ExitStack()
 

@@ -51,6 +51,7 @@ class Corpus:
             mentions = mentions.append_column(column, contexts[column])
         mentions = mentions.filter(mentions["doc"].to_numpy() < len(pages))
 
+        self.signatures = signatures
         self.method = method = EvidenceMethod(EvidenceSettings(**settings))
         counts = Statistics.add_up([count_features(signatures)])
         documents, weighed = method.weigh(

@@ -4,6 +4,8 @@ from math import log
 
 import pytest
 
+from ned_ops.features import statistics
+from ned_ops.features.statistics import Statistics, count_features
 from ned_ops.methods.evidence.context import KINDS, LISTS, OWN_LIST, SITE, TITLE
 from tests.methods.evidence_pages import Corpus, crowd, page, word
 
@@ -174,3 +176,19 @@ def test_a_corpus_without_persons_still_has_a_threshold():
     corpus = Corpus([page("#Mercury", "@Kiln Yard"), page("#Mercury", "@Skylark Air")], [])
     assert corpus.explain("Mercury").threshold > 0
     assert corpus.entities("Mercury") == APART
+
+
+def test_names_without_words_and_a_batch_without_mentions():
+    assert Corpus([page("!!!"), page("!!!"), page("???")]).entities("!!!", "???") == [[0, 1], [2]]
+    assert Corpus([page()]).entities() == []
+
+
+def test_the_statistics_add_up_over_batches():
+    pages = [page(COMMON, *COMPANY[n:], site="kiln.example", title="Kilns") for n in range(6)]
+    signatures = Corpus([*pages, page()], []).signatures
+    whole, split = (
+        Statistics.add_up(map(count_features, batches))
+        for batches in ([signatures], [signatures[:2], signatures[2:2], signatures[2:]])
+    )
+    assert whole.to_table() == split.to_table()
+    assert (whole.total(statistics.PERSONS), whole.least("name_tokens")) == (10, 1)

@@ -128,7 +128,7 @@ def best_matches(
     for number in range(len(bounds) - 1):
         span = slice(bounds[number], bounds[number + 1])
         block, bests, partners = roots[span], best[span], partner[span]
-        index, stop, n = new_index(contexts, entities.member, block), np.int64(0), len(block)
+        index, stop, n = new_index(contexts, entities.member, block), int(np.int64(0)), len(block)
         met, candidates = np.zeros(n, np.int64), np.zeros(n, np.int64)
         seen = Overlaps(met, np.zeros(n), np.zeros((n, _KINDS)), np.zeros((n, _KINDS)), candidates)
         for here in range(n):

@@ -1,0 +1,1 @@
+"""The console: an Airflow plugin to watch quality, explore entities and mend mistakes."""

@@ -13,7 +13,7 @@ from ned_ops.features.words import index_words, title_forms
 from ned_ops.text.hashing import features_of
 from ned_ops.text.tokens import Tokens
 
-VERSION = 5  # raise it when a signature changes, so that stored ones are made again
+VERSION = 6  # raise it when a signature changes, so that stored ones are made again
 
 TYPES = ("other", "person", "organisation", "place")  # `name_types` holds indices into these
 MOST_POSITIONS = 8  # a mention's first occurrences stand for the rest
@@ -29,6 +29,7 @@ SIGNATURES = pa.schema(
         ("name_tokens", _FEATURES),  # the given and family name of each person
         ("words", _FEATURES),  # distinct content words
         ("sequence", pa.large_list(pa.uint16())),  # the text's content words, as indices of those
+        ("length", pa.int32()),  # in words, stop words included
         ("title_words", _FEATURES),
         ("title_stems", _FEATURES),
         ("title_prefixes", _FEATURES),  # title words cut to four letters
@@ -79,6 +80,7 @@ def describe(documents: pa.Table, tokens: Tokens, mentions: pa.Table) -> Describ
         Ragged(np.searchsorted(person, offsets), parts[person, part]).to_arrow(),
         words.distinct.to_arrow(),
         words.sequence.to_arrow(),
+        np.diff(tokens.offsets).astype(np.int32),
         *(form.to_arrow() for form in title_forms(documents["title"])),
         site_features(documents["site"]),
         link_features(documents["url"], documents["links"]).to_arrow(),

@@ -25,7 +25,7 @@ from ned_ops.methods.adaptive.views import (
 F = np.float32
 TRAIT_COUNT = len(TRAITS)
 CERTAIN = F(6)  # log-odds that stand for no doubt
-FACET_COSINE = 0.6  # clusters whose pages' topics are further apart are different facets
+FACET_COSINE = 0.4  # clusters whose pages' topics are further apart are different facets
 
 
 class Clusters(NamedTuple):

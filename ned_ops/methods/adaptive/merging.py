@@ -24,9 +24,10 @@ from ned_ops.methods.adaptive.views import AGREEMENT
 F = np.float32
 
 # The plain rule: log-odds rise by RULE_SLOPE with the log of agreement / closeness ** RULE_POWER.
-RULE_SLOPE, RULE_POWER = 2.0, 1.5
+RULE_SLOPE, RULE_POWER = 2.0, 1.75
 # A round takes the merges within BAND of its best, and any above SURE. Both are log-odds.
 BAND, SURE = 1.5, 2.5
+FAMILIAR = 1.5  # the log-odds from which a group counts as wholly familiar
 HUB = 4  # a cluster may absorb several others in one round if it is this many times their size
 
 
@@ -121,7 +122,7 @@ def _merge_groups(
 def trust_in(model: Model, group: Array, scratch: Array) -> float:
     """The network's share in a group's decisions. On unfamiliar text the plain rule does better."""
     log_odds(model.familiarity, group, len(group), scratch)
-    return model.trust * min(max(0.5 + 0.25 * scratch[0], 0.0), 1.0)
+    return model.trust * min(max(scratch[0] / FAMILIAR, 0.0), 1.0)
 
 
 @kernel

@@ -18,7 +18,7 @@ from ned_ops.methods.adaptive.similarity import Space
 from ned_ops.methods.interface import Batch, Clusters, Explanation, Vectors
 from ned_ops.settings.adaptive import AdaptiveSettings
 
-VERSION = 2  # raise it when results change, the lexicon included
+VERSION = 3  # raise it when results change, the lexicon included
 
 
 class Adaptive:

@@ -4,6 +4,7 @@ TRAITS = (
     "length",  # of the page
     "name density",
     "unknown words",  # the share that the lexicon lacks
+    "prose",  # the share of stop words, of which lists and records have few
     "has title",
     "has site",
     "in text",  # the name occurs there

@@ -24,7 +24,7 @@ from ned_ops.text.tokens import tokenize
 
 SIGNATURE_COLUMNS = [
     *("names", "name_counts", "name_types", "name_positions", "words", "sequence"),
-    *("title_words", "site", "links", "emails"),
+    *("length", "title_words", "site", "links", "emails"),
 ]
 MENTION_COLUMNS = [
     *("name", "name_key", "long_name", "sense", "type", "positions", "birth_year", "own_list"),
@@ -97,7 +97,7 @@ class _Piece:
         self.names = ragged(pages["names"])
         self.name_rarity = rarity(statistics, "names", self.names.values)
         self.own_name = features_of(numbers(mentions["name_key"]))[:, None]
-        self.own_words = _first_words(mentions["name"])
+        self.own_words = first_words(mentions["name"])
         self.in_text, self.in_title = (
             windows.own_weights(part.features, part.weights, doc, self.own_words)
             for part in (self.text, self.title)
@@ -188,7 +188,7 @@ class _Piece:
         doc, lexicon, own = self.doc, self.lexicon, self.own_words
         length, distinct = np.diff(self.sequence.offsets), np.diff(self.text.features.offsets)
         unknown = np.concatenate(([0], np.cumsum(self.text.known == lexicon.unknown)))
-        known = lexicon.rows(own)
+        known, all_words = lexicon.rows(own), numbers(self.pages["length"])
         own_rarity = rarity(self.statistics, "words", own, lexicon.share[known]) * (own > 0)
         holders = self.statistics.counts("names", self.own_name[:, 0])
         word_holders = np.where(own > 0, self.statistics.counts("words", own), 1 << 40).min(axis=1)
@@ -198,6 +198,7 @@ class _Piece:
             "length": np.log1p(length)[doc] / 8,
             "name density": np.sqrt(np.diff(self.names.offsets) / (length + 5))[doc],
             "unknown words": (np.diff(unknown[self.text.features.offsets]) / (distinct + 2))[doc],
+            "prose": 2 * ((all_words - length) / (all_words + 1))[doc],
             "has title": np.diff(self.title.features.offsets)[doc] > 0,
             "has site": numbers(self.pages["site"])[doc] > 0,
             "in text": np.diff(self.positions.offsets) > 0,
@@ -216,7 +217,7 @@ class _Piece:
         return np.rint(255 * np.column_stack(columns).clip(0, 1)).astype(np.uint8)
 
 
-def _first_words(names: pa.ChunkedArray) -> Array:
+def first_words(names: pa.ChunkedArray) -> Array:
     """The first OWN_WORDS different words of each name, and then zeros."""
     tokens = tokenize(names)
     own = np.zeros((len(names), OWN_WORDS), np.uint32)

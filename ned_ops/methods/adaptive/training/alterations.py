@@ -67,3 +67,9 @@ def name_in_title(pages: pa.Table) -> pa.Table:
         named = _pattern(page["query"]).search(title)
         titles.append(title if named else f"{page['query']} {title}")
     return _with(pages, text=texts, title=titles, spans=None)
+
+
+def title_in_text(pages: pa.Table) -> pa.Table:
+    """Nothing is left but the text, whose first line is the title."""
+    rows = pages.select(["title", "text"]).to_pylist()
+    return text_only(_with(pages, text=[f"{row['title'] or ''}\n{row['text']}" for row in rows]))

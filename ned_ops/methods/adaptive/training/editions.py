@@ -32,9 +32,11 @@ MOST_ALONE = 50  # names that are also seen as a corpus of their own
 # The characters kept on each side of the name, or None for all, and the changes then made.
 ALTERATIONS: dict[str, tuple[int | None, list[Callable[[pa.Table], pa.Table]]]] = {
     "lower case": (None, [alter.lower_cased]),
+    "bare": (None, [alter.text_only]),
     "bare lower case": (None, [alter.lower_cased, alter.text_only]),
     "name in title": (None, [alter.name_in_title]),
     "name in bare title": (None, [alter.name_in_title, alter.lower_cased, alter.without_addresses]),
+    "name in first line": (None, [alter.name_in_title, alter.title_in_text, alter.lower_cased]),
     "snippets": (110, []),
     "passages": (1200, [alter.text_only]),
 }
@@ -72,7 +74,7 @@ def editions(
             altered = change(altered)
         copy = extract(altered, corpus.gold)
         found.append(_edition(form, copy, copy.statistics))
-        if form in ("passages", "bare lower case"):
+        if form in ("passages", "bare"):
             found.append(_alone(f"{form}, alone", copy))
     return found
 

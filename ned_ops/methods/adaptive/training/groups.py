@@ -102,13 +102,20 @@ VARIATIONS: dict[Callable[[Group, Sequence[Group], Generator], Group], float] = 
 }
 
 
+def _main_share(group: Group) -> float:
+    sizes = np.bincount(group.entity[group.entity != UNLABELLED])
+    return float(sizes.max() / sizes.sum())
+
+
 def vary(groups: Sequence[Group], count: int, random: Generator) -> list[Group]:
     """Up to `count` variations, each shuffled and with two labelled mentions or more."""
+    # A name with no dominant entity has more to teach, so it is drawn twice as often.
+    drawn = [*groups, *(group for group in groups if _main_share(group) < 0.9)]
     ways, shares = list(VARIATIONS), np.array(list(VARIATIONS.values()))
     chosen = random.choice(len(ways), count, p=shares / shares.sum())
     varied = []
-    for index, way in zip(np.resize(random.permutation(len(groups)), count), chosen, strict=True):
-        group = ways[way](groups[index], groups, random)
+    for index, way in zip(np.resize(random.permutation(len(drawn)), count), chosen, strict=True):
+        group = ways[way](drawn[index], groups, random)
         group = group.only(
             random.permutation(len(group.rows))[: random.integers(GROUP // 3, GROUP)]
         )

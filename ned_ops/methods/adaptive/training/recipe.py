@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ned_ops.arrays import Array
-from ned_ops.methods.adaptive.inputs import CLOSENESS, GROUP, GROUP_INPUTS, GROUP_SIZE, INPUTS
+from ned_ops.methods.adaptive.inputs import CLOSENESS, GROUP, GROUP_INPUTS, INPUTS
 from ned_ops.methods.adaptive.joining import GROUP as LARGEST_GROUP
 from ned_ops.methods.adaptive.merging import merge_groups
 from ned_ops.methods.adaptive.model import Model
@@ -27,11 +27,11 @@ from ned_ops.methods.adaptive.traits import TRAITS
 Corpora = Sequence[Sequence[Edition]]
 
 TRUST = 0.8  # even on familiar text, a share for the plain rule steadies the network
-CUTS = np.log(0.02) + 0.2 * np.arange(12)
+CUTS = np.log(0.03) + 0.15 * np.arange(12)
 ROUNDS = ((0.3, 500), (0.7, 1000), (1.0, 1000), (1.0, 2500))  # shares of GROUPS, and steps
 GROUPS = 120  # from each corpus in a round, times the cube root of its number of names
 NOISE = np.where(np.arange(INPUTS) < GROUP, 0.15, 0.25)  # a group's traits could give away its name
-_GENRE = [*range(TRAITS.index("person") + 1), CLOSENESS, GROUP_SIZE]
+_GENRE = [*range(TRAITS.index("in text") + 1), TRAITS.index("person"), CLOSENESS]
 
 
 def train(corpora: Corpora, seed: int = 0) -> Model:
@@ -113,4 +113,4 @@ def _fit_confidence(corpora: Corpora, model: Model, random: Generator) -> Networ
             for label, group in zip(np.split(merged.cluster, offsets[1:-1]), groups, strict=True):
                 right.append(are_right(label, group.entity).astype(np.float32))
                 weight.append(np.full(len(right[-1]), len(right[-1]) ** -0.5))
-    return fit(np.vstack(doubts), np.concatenate(right), np.concatenate(weight), 600, 0.1)
+    return fit(np.vstack(doubts), np.concatenate(right), np.concatenate(weight), 1000, 0.1)

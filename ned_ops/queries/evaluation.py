@@ -23,6 +23,7 @@ from ned_ops.names.folding import fold
 from ned_ops.text.hashing import combine, keys_of
 
 _WIKIPEDIA_PAGE = r"^https://[^/]+\.wikipedia\.org/wiki/"
+_MEMORY_MB, _THREADS = 768, 2  # for DuckDB, which streams; the rest goes to scoring
 _COLUMNS = ["doc_id", "name", "entity"]
 
 
@@ -54,7 +55,7 @@ class Trial:
 
     def opened(self) -> Database:
         """The release's stored tables, and `gold_names`."""
-        database = Database(self._storage)
+        database = Database(self._storage, _MEMORY_MB, _THREADS)
         for name in ("documents", "mentions"):
             database.view_table(name, self._tables, f"stored_{name}")
         database.view_state(self._tables)

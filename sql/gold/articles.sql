@@ -1,10 +1,11 @@
 -- One row of `article_of` for each title that leads to an article, whether or not the dump has it.
+-- Ranks and keys stand where aggregates of text would do, as those cannot spill to disk.
 
 -- Of a page that is in several dumps, the newest version.
 CREATE TABLE pages AS
-SELECT page, unnest(max({'at': timestamp, 'version': version, 'kind': kind, 'target': target, 'batch': batch}))
+SELECT DISTINCT page, version, batch, kind, target
 FROM wiki_pages
-GROUP BY page;
+QUALIFY rank() OVER (PARTITION BY page ORDER BY timestamp DESC, version, target, kind, batch) = 1;
 
 CREATE TABLE titles AS
 SELECT DISTINCT page, likeness, name_key, qualifier != '' AS qualified, disambiguation FROM wiki_titles;
@@ -30,27 +31,34 @@ SELECT page, page FROM titles ANTI JOIN redirects USING (page);
 
 -- Titles without a page may be redirects that the dump lacks. Those that differ only in case or
 -- punctuation are taken for one: a title with a page if there is one, else the most linked.
-CREATE TABLE article_of AS
-WITH
-uses AS (SELECT target AS page, count(DISTINCT version) AS uses FROM links GROUP BY target),
-known AS (
-    SELECT page, likeness, disambiguation, kind, coalesce(uses, 0) AS uses
-    FROM titles LEFT JOIN pages USING (page) LEFT JOIN uses USING (page)
-    WHERE kind IS DISTINCT FROM 'redirect'
-),
-chosen AS (
-    SELECT likeness, max({'held': kind IS NOT NULL, 'uses': uses, 'page': page}).page AS usual
-    FROM known GROUP BY likeness
-),
-meant AS (
-    SELECT page AS target, if(kind IS NULL, usual, page) AS article
-    FROM known JOIN chosen USING (likeness)
+CREATE TABLE twins AS
+SELECT page, likeness, kind IS NOT NULL AS held
+FROM titles
+SEMI JOIN (SELECT likeness FROM titles GROUP BY likeness HAVING count(*) > 1) USING (likeness)
+LEFT JOIN pages USING (page)
+WHERE kind IS DISTINCT FROM 'redirect';
+
+CREATE TABLE respelled AS
+WITH uses AS (
+    SELECT target AS page, count(*) AS uses
+    FROM (SELECT DISTINCT target, version FROM links SEMI JOIN twins ON target = twins.page)
+    GROUP BY target
 )
-SELECT followed.page, article
-FROM followed
-JOIN meant USING (target)
-JOIN known ON known.page = article
-WHERE NOT disambiguation AND kind IS DISTINCT FROM 'disambiguation';
+SELECT page AS target, first_value(page) OVER best_first AS usual
+FROM twins LEFT JOIN uses USING (page)
+WINDOW best_first AS (PARTITION BY likeness ORDER BY held DESC, uses DESC NULLS LAST, page)
+QUALIFY NOT held;
+
+CREATE TABLE article_of AS
+SELECT *
+FROM (SELECT page, coalesce(usual, target) AS article FROM followed LEFT JOIN respelled USING (target))
+ANTI JOIN (
+    SELECT page AS article FROM titles WHERE disambiguation
+    UNION ALL
+    SELECT page FROM pages WHERE kind = 'disambiguation'
+) USING (article);
+
+DROP TABLE followed;
 
 CREATE TABLE edges AS
 SELECT DISTINCT links.page AS source, article AS target

@@ -1,24 +1,26 @@
 -- One row for each article that an ambiguous name may mean.
+CREATE TABLE found AS
+SELECT name_key, article AS seed, if(kind = 'redirect', 2, 1) AS origin
+FROM titles JOIN article_of USING (page) LEFT JOIN pages USING (page)
+WHERE name_key IS NOT NULL
+UNION ALL
+SELECT name_key, article, 3
+FROM links JOIN titles USING (page) JOIN article_of ON links.target = article_of.page
+WHERE entry AND name_key IS NOT NULL;
+
+CREATE TABLE repeated AS SELECT name_key FROM found GROUP BY name_key HAVING min(seed) < max(seed);
+
 CREATE TABLE candidates AS
-WITH
-found AS (
-    SELECT name_key, article AS seed, if(kind = 'redirect', 2, 1) AS origin
-    FROM titles JOIN article_of USING (page) LEFT JOIN pages USING (page)
-    UNION ALL
-    SELECT name_key, article, 3
-    FROM links JOIN titles USING (page) JOIN article_of ON links.target = article_of.page
-    WHERE entry
-),
 -- What editors mostly link in lower case is a common noun: "function", "bass".
-common AS (
-    SELECT anchor AS name_key FROM links SEMI JOIN found ON anchor = name_key
+WITH common AS (
+    SELECT anchor AS name_key FROM links SEMI JOIN repeated ON anchor = name_key
     GROUP BY anchor HAVING avg(lower_case::INT) > 0.5
 )
 SELECT name_key, seed, min(origin) AS origin, max(origin) = 3 AS listed
-FROM found ANTI JOIN common USING (name_key)
-WHERE name_key IS NOT NULL
-GROUP BY name_key, seed
-QUALIFY count(*) OVER (PARTITION BY name_key) > 1;
+FROM found SEMI JOIN repeated USING (name_key) ANTI JOIN common USING (name_key)
+GROUP BY name_key, seed;
+
+DROP TABLE found;
 
 -- In a partial dump, "Lucan (poet)" without a page may be a redirect to "Lucan". Unless a
 -- disambiguation page lists it, it is no seed if a third of the pages round "Lucan" say "poet".
@@ -48,6 +50,9 @@ FROM (
 JOIN unsure USING (name_key)
 ANTI JOIN edges ON source = page AND edges.target = seed;
 
+-- Going by rows, DuckDB would hold the pages' text in memory rather than the witnesses.
+SET disabled_optimizers = 'join_order,build_side_probe_side';
+
 CREATE TABLE doubtful AS
 SELECT name_key, seed FROM unsure WHERE regexp_matches(title, ', [A-Z]{2,3}$')
 UNION
@@ -63,23 +68,19 @@ FROM (
 GROUP BY name_key, seed
 HAVING avg(says::INT) >= 1 / 3;
 
+RESET disabled_optimizers;
+
 CREATE TABLE senses AS
 SELECT name_key, seed, origin FROM candidates ANTI JOIN doubtful USING (name_key, seed)
 QUALIFY count(*) OVER (PARTITION BY name_key) > 1;
 
 WITH
-spellings AS (
-    SELECT name_key, wiki, spelling, name, count(DISTINCT page) AS uses
-    FROM wiki_titles SEMI JOIN senses USING (name_key)
-    GROUP BY ALL
-),
 spelled AS (
-    SELECT name_key, wiki, spelling, arg_max(name, (uses, name)) AS name FROM spellings GROUP BY ALL
+    SELECT name_key, wiki, spelling, name
+    FROM (SELECT DISTINCT page, name_key, wiki, spelling, name FROM wiki_titles SEMI JOIN senses USING (name_key))
+    GROUP BY name_key, wiki, spelling, name
+    QUALIFY rank() OVER (PARTITION BY name_key ORDER BY count(*) DESC, name DESC) = 1
 ),
-titled AS (
-    SELECT page AS seed, min(title) AS title
-    FROM wiki_titles SEMI JOIN senses ON page = seed
-    GROUP BY page
-)
+titled AS (SELECT DISTINCT page AS seed, title FROM wiki_titles SEMI JOIN senses ON page = seed)
 SELECT * REPLACE (['title', 'redirect', 'disambiguation page'][origin] AS origin)
 FROM senses JOIN spelled USING (name_key) JOIN titled USING (seed);

@@ -210,7 +210,7 @@ def test_bad_dumps_leave_no_gold(lake, tmp_path, content, error, message):
 
 
 def test_a_dump_without_namesakes_gives_empty_gold_and_says_so(lake, tmp_path):
-    dump = wikis.write(tmp_path / "dump.xml", {"A": "b"})
+    dump = wikis.write(tmp_path / "dump.xml", {"A": "[[B]]"})
     report = lake.gold(dump, tmp_path / "gold.parquet", settings=SETTINGS)
     assert pq.read_table(tmp_path / "gold.parquet")["name"].equals(
         pa.chunked_array([], pa.string())

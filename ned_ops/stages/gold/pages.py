@@ -52,6 +52,7 @@ class Pages(Stage):
             for pages in dump.batches(_counted(chunks, wiki, unit.spec["url"], out)):
                 for name, table in graph.wiki_tables(pages, wiki).items():
                     held[name].append(table)
+                out.counts["gold: links to articles"] += len(held["wiki_links"][-1])
                 kinds = held["wiki_pages"][-1]["kind"].to_pylist()
                 out.counts.update(f"gold: {kind} pages" for kind in kinds)
                 if sum(table.nbytes for tables in held.values() for table in tables) > FILE_BYTES:

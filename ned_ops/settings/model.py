@@ -39,7 +39,7 @@ class GateSettings(Section):
 
 
 class Settings(Section):
-    method: MethodName = "linkgraph"
+    method: MethodName = "adaptive"
     """How mentions are grouped into entities."""
     part_size: int = Field(3000, ge=2)
     """Blocks with more mentions than this are cut into parts (the paper's n_max)."""

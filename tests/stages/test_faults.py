@@ -57,7 +57,7 @@ def test_sigkill(lake, clean, kill):
     assert process.exitcode == -signal.SIGKILL
 
     assert not lake.verify().faults
-    assert lake.table() == (clean.table if moment > publishing + 2 else clean.first.table())
+    assert lake.table() == (clean.table if moment >= publishing + 2 else clean.first.table())
     finished = {entry.path for entry in lake.storage.entries("receipts")}
     redone = []
     with dying.at_each_moment(redone.append):

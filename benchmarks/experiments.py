@@ -35,7 +35,7 @@ def main() -> None:
         lake.run(sorted(folder.glob("documents-*")), "wikipedia", settings={"method": "linkgraph"})
         for name in arguments.only or EXPERIMENTS:
             print(f"\n{name}")
-            options = {"information": False} | EXPERIMENTS[name]
+            options: dict[str, Any] = {"information": False} | EXPERIMENTS[name]
             print_results(lake.experiment(sorted(folder.glob("gold-*")), work / name, **options))
 
 

@@ -46,7 +46,8 @@ def approve_hold(storage: Storage, hold_id: str | None, author: str, reason: str
     chosen = [hold for hold in waiting if hold_id in (None, hold.id)]
     if not waiting:
         advice = " A release has been published since the last was stopped: run that again."
-        raise UsageError("No release is waiting for approval." + advice * bool(holds))
+        overtaken = bool(holds) and not holds[-1].approved_by
+        raise UsageError("No release is waiting for approval." + advice * overtaken)
     if len(chosen) != 1:
         choices = "; ".join(f"{hold.id} ({_describe(hold)})" for hold in waiting)
         raise UsageError(f"Say which release to approve: {choices}.")

@@ -20,8 +20,8 @@ def entropy_and_recall(alignment: Alignment) -> dict[str, Array]:
     size = np.bincount(gold.sets.values)
     is_found = np.diff(alignment.kept.offsets) > 0
     recalled = np.bincount(gold.sets.values, is_found[gold.sets.rows()])
-    mixed = entropy(matrix.first, matrix.count, len(found.name))
-    spread = entropy(matrix.second, matrix.count, len(gold.name))
+    mixed = entropy(matrix.first, matrix.rows, len(found.name))
+    spread = entropy(matrix.second, matrix.rows, len(gold.name))
     clusters, entities = total(found.name[alignment.kept_size > 0]), total(gold.name)
     weight = alignment.kept_size
     return {

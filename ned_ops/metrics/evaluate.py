@@ -96,7 +96,7 @@ def _confusion(alignment: Alignment, matrix: Cells, rows: Array) -> pa.Table:
             "name": alignment.names.take(name[wanted]),
             "entity_id": _labels(alignment.found.label, matrix.first[wanted]),
             "entity": _labels(alignment.gold.label, matrix.second[wanted]),
-            "mentions": matrix.count[wanted],
+            "mentions": matrix.rows[wanted],
         }
     )
     keys = table.column_names[:3]

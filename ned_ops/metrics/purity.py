@@ -17,7 +17,7 @@ def purity(alignment: Alignment, matrix: Cells) -> dict[str, Pair]:
     perfect = np.ones(len(mentions))
 
     def share(side: Labelling, group: Array) -> Array:
-        best = _maxima(group, matrix.count, len(side.name))
+        best = _maxima(group, matrix.rows, len(side.name))
         return alignment.by_name(side.name, best) / alignment.by_name(side.name[side.sets.values])
 
     return {

@@ -13,7 +13,7 @@ class Cells(NamedTuple):
 
     first: Array
     second: Array
-    count: Array
+    rows: Array
 
 
 def distinct(sets: Ragged) -> tuple[Array, Ragged]:

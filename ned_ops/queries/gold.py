@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 
+from ned_ops.errors import InputError
 from ned_ops.lake.database import Database
 from ned_ops.lake.gold import Wikipedia
 from ned_ops.lake.jobs import Job
@@ -31,7 +32,7 @@ def report(storage: Storage, wikipedia: Wikipedia, job: Job) -> GoldReport:
     from ned_ops.lake.parquet import read_parquet
 
     counts = {name.removeprefix("gold: "): count for name, count in wikipedia.counts.items()}
-    steps = [
+    steps: list[dict[str, Any]] = [
         {"source": source, "direction": way}
         | {
             step: counts.get(f"{stage}: {source}: {way}: {step}", 0)
@@ -69,11 +70,15 @@ def write_gold(storage: Storage, wikipedia: Wikipedia, target: str) -> None:
     """As the file's name says, and otherwise as TSV."""
     from ned_ops.queries import export
 
-    suffix = Path(target).suffix.lower().lstrip(".")
-    with Database(storage) as database:
+    named = Path(target).suffix.lower() in (".csv", ".parquet", ".jsonl", ".ndjson", ".json")
+    with Database(storage, 768) as database:
         database.views(wikipedia.tables, "gold")
+        if not named and database.rows("gold/unprintable"):
+            raise InputError(
+                "A doc_id holds a tab or a line break, which TSV cannot. Write .jsonl or .parquet."
+            )
         rows = database.connection.table("gold")
-        export.write(database, rows, target, suffix if suffix in export.FORMATS else "tsv")
+        export.write(database, rows, target, export.format_of(target, None) if named else "tsv")
 
 
 def _by_class(counts: Mapping[str, int], what: str) -> list[int]:

@@ -16,7 +16,6 @@ from ned_ops.lake.parquet import read_parquet
 from ned_ops.methods import load_method
 from ned_ops.stages.read import with_address
 from ned_ops.stages.stage import Run, Stage
-from ned_ops.stages.statistics import add_up
 
 if TYPE_CHECKING:
     from ned_ops.lake.output import Output
@@ -60,6 +59,7 @@ class Sample(Stage):
     def work(self, run: Run, unit: Unit, out: "Output") -> None:
         from ned_ops.experiments.samples import in_sample
         from ned_ops.features.statistics import Statistics, count_features
+        from ned_ops.lake.counts import add_up
         from ned_ops.lake.slices import select
 
         share, seed, tables = unit.spec["share"], unit.spec["seed"], run.parent.all_tables()
@@ -69,7 +69,7 @@ class Sample(Stage):
 
         blocks = pa.concat_tables(map(read, run.job.tables["trial_blocks"]))["key"].unique()
         keys = {load_method(v.settings).block_by for v in variants(design_of(run), run.settings)}
-        statistics = add_up(run, tables["statistics"]).to_table() if share == 1 else None
+        statistics = add_up(run.storage, tables["statistics"]).to_table() if share == 1 else None
         for files in zip(tables["pages"], tables["signatures"], tables["mentions"], strict=True):
             pages, signatures, mentions = map(read, files)
             chosen = in_sample(pages["doc_id"], share, seed)

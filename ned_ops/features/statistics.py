@@ -1,7 +1,8 @@
 """How common each feature is: counts that add up over batches and crawls."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -103,16 +104,16 @@ class Statistics:
     cells: dict[str, Array]  # view -> a counter for each cell
 
     @classmethod
-    def add_up(cls, tables: Iterable[pa.Table]) -> "Statistics":
+    def add_up(cls, tables: Iterable[pa.Table], wanted: Container[str] = CELL_BITS) -> "Statistics":
         cells: dict[str, Array] = {}
         for table in tables:
             views = table["view"].combine_chunks().dictionary_encode()
             cell, count = numbers(table["cell"]), numbers(table["count"])
-            for code, view in enumerate(views.dictionary.to_pylist()):
-                rows = numbers(views.indices) == code
-                if view not in cells:
-                    cells[view] = np.zeros(1 << CELL_BITS[view], np.int64)
-                np.add.at(cells[view], cell[rows], count[rows])
+            for first, last in pairwise(group_offsets(numbers(views.indices))):
+                if (view := views[first].as_py()) in wanted:
+                    if view not in cells:
+                        cells[view] = np.zeros(1 << CELL_BITS[view], np.int64)
+                    np.add.at(cells[view], cell[first:last].astype(np.intp), count[first:last])
         return cls(cells)
 
     def to_table(self) -> pa.Table:
@@ -130,5 +131,5 @@ class Statistics:
 
     def counts(self, view: str, features: Array) -> Array:
         if view not in self.cells:
-            return np.zeros(len(features), np.int64)
+            return np.zeros(features.shape, np.int64)
         return self.cells[view][cells_of(view, features)]

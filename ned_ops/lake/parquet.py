@@ -45,15 +45,21 @@ def write_parquet(
 
 
 def read_parquet(
-    storage: Storage, file: File, columns: Sequence[str] | None = None, filters: Any = None
+    storage: Storage,
+    file: File,
+    columns: Sequence[str] | None = None,
+    filters: Any = None,
+    encoded: Sequence[str] = (),
 ) -> pa.Table:
+    """Columns named in `encoded` come as dictionaries."""
     options = {"columns": columns and list(columns), "use_threads": False}
     with _opened(storage, file) as source:
         if filters is not None:
             return pq.read_table(
                 source, filters=filters, page_checksum_verification=True, **options
             )
-        return pq.ParquetFile(source, page_checksum_verification=True).read(**options)
+        reader = pq.ParquetFile(source, page_checksum_verification=True, read_dictionary=encoded)
+        return reader.read(**options)
 
 
 def count_sound_rows(storage: Storage, file: File) -> int:

@@ -11,7 +11,6 @@ from ned_ops.lake.releases import Crawl
 from ned_ops.methods import load_method
 from ned_ops.stages.scope import Scope
 from ned_ops.stages.stage import Run, Stage, show_counts
-from ned_ops.stages.statistics import add_up
 
 if TYPE_CHECKING:
     from ned_ops.lake.output import Output
@@ -22,12 +21,15 @@ class Partition(Stage):
     suites = ("routes",)
 
     def work(self, run: Run, unit: Unit, out: "Output") -> None:
+        from ned_ops.lake.counts import add_up
         from ned_ops.names.definitions import with_blocks
         from ned_ops.stages.corrected import corrected_mentions
 
         scope, settings = Scope(run), run.settings
         method, tables = load_method(settings), scope.tables()
-        out.write("snapshot", add_up(run, tables.get("statistics", []), method.views).to_table())
+        out.write(
+            "snapshot", add_up(run.storage, tables.get("statistics", []), method.views).to_table()
+        )
         with run.database() as database:
             database.views(tables, "pages")
             database.view_table("mentions", tables, "stored_mentions")

@@ -15,7 +15,6 @@ from ned_ops.lake.releases import Crawl
 from ned_ops.methods import load_method
 from ned_ops.stages.scope import Scope
 from ned_ops.stages.stage import Run, Stage, bundle
-from ned_ops.stages.statistics import add_up
 
 if TYPE_CHECKING:
     from ned_ops.lake.output import Output
@@ -51,6 +50,7 @@ class Route(Stage):
         ]
 
     def work(self, run: Run, unit: Unit, out: "Output") -> None:
+        from ned_ops.lake.counts import add_up
         from ned_ops.names.definitions import lend_acronyms
 
         method, slices = load_method(run.settings), unit.spec["slices"]
@@ -62,7 +62,7 @@ class Route(Stage):
         out.write("routed", pa.table({"slice": np.arange(slices), "mentions": counts}))
         if not len(routes):
             return
-        statistics = add_up(run, run.job.tables["snapshot"])
+        statistics = add_up(run.storage, run.job.tables["snapshot"])
         mentions = lend_acronyms(
             mentions, read_parquet(run.storage, *run.job.tables["definitions"])
         )

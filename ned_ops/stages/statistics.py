@@ -1,17 +1,13 @@
 """Statistics: how common each feature is in one crawl. Crawls add up to a release's snapshot."""
 
-from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from ned_ops.lake.database import Database
-from ned_ops.lake.files import File
 from ned_ops.lake.jobs import Unit
-from ned_ops.lake.parquet import read_parquet
 from ned_ops.lake.releases import Crawl
 from ned_ops.stages.stage import CrawlStage, Run, show_counts
 
 if TYPE_CHECKING:
-    from ned_ops.features.statistics import Statistics
     from ned_ops.lake.output import Output
 
 
@@ -24,9 +20,12 @@ class Count(CrawlStage):
         return [Unit(crawl.id, {"tallies": crawl.tables["tallies"]}, crawl.id)]
 
     def work(self, run: Run, unit: Unit, out: "Output") -> None:
+        from ned_ops.lake.counts import add_up
+
         assert unit.crawl
         out.write(
-            "statistics", add_up(run, run.job.crawls[unit.crawl].tables["tallies"]).to_table()
+            "statistics",
+            add_up(run.storage, run.job.crawls[unit.crawl].tables["tallies"]).to_table(),
         )
 
     def finish(self, run: Run, crawl: Crawl | None) -> None:
@@ -38,10 +37,3 @@ class Count(CrawlStage):
         assert crawl
         super().show(run, crawl, database)
         show_counts(database, crawl.counts)
-
-
-def add_up(run: Run, files: Iterable[File], views: Sequence[str] | None = None) -> "Statistics":
-    from ned_ops.features.statistics import Statistics
-
-    wanted = views and [("view", "in", views)]
-    return Statistics.add_up(read_parquet(run.storage, file, filters=wanted) for file in files)

@@ -49,7 +49,7 @@ def demo(home: Path) -> None:
 
     program = sys.argv[0] if Path(sys.argv[0]).name == "ned-ops" else "ned-ops"
     say()
-    say("To see these runs in Airflow's UI:")
+    say("To see these runs in Airflow's UI, and the entities in its console:")
     say(
         "  "
         + shlex.join(map(str, [program, "up", "--home", home, "--lake", url, "--inbox", inbox]))

@@ -51,8 +51,9 @@ def up(lake: str | None, inbox: str | None, port: int, home: Path) -> None:
     try:
         with interruptible(), airflow:
             say(f"Airflow is running at {airflow.url}")
-            rows = {"user": "admin", "password": airflow.passwords["admin"], **places}
-            print_table(["", ""], [*rows.items(), ("logs", airflow.home / "logs")], widest=1000)
+            login = {"user": "admin", "password": airflow.passwords["admin"]}
+            more = {"console": f"{airflow.url}/plugin/console", "logs": airflow.home / "logs"}
+            print_table(["", ""], {**login, **places, **more}.items(), widest=1000)
             say("Give each crawl a folder in the inbox, and add _SUCCESS last. Ctrl-C stops.")
             while True:
                 airflow.check_running()

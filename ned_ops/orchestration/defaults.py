@@ -57,7 +57,7 @@ def dag_defaults() -> dict[str, Any]:
     return {
         "default_args": {name: value for name, value in for_tasks.items() if value is not None},
         "deadline": deadline or None,
-        "start_date": datetime(1990, 1, 1, 12, tzinfo=UTC),  # makes schedules go by UTC
+        "start_date": datetime(1990, 1, 1, tzinfo=UTC),  # its zone is that of every schedule
         "catchup": False,
         "tags": ["ned-ops"],
     }

@@ -42,7 +42,8 @@ def find_new() -> list[Order]:
 def find_dated() -> list[Order]:
     """Complete crawls dated on the run's day, whether or not they have had a run."""
     storage, inbox = _places()
-    its_day = get_current_context()["logical_date"].astimezone(UTC).date()
+    run = get_current_context()["dag_run"]
+    its_day = (run.logical_date or run.run_after).astimezone(UTC).date()
     return _orders(storage, arrivals(inbox, lambda day: day == its_day))
 
 

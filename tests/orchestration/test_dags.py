@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from datetime import UTC, datetime
 
 import pytest
 
@@ -43,6 +44,15 @@ def test_tasks_follow_the_flow(dags, flow):
     stages = [stage.name for stage in FLOWS[flow]]
     assert [duty for duty in duties if duty in stages] == stages
     assert [t.task_id for t in tasks if t.is_mapped] == [s.name for s in FLOWS[flow] if s.mapped]
+
+
+def test_the_backfill_dag_has_a_run_for_each_day_asked_for_and_no_other(dags):
+    from airflow.serialization.serialized_objects import DagSerialization
+
+    dag = DagSerialization.from_dict(DagSerialization.to_dict(dags["ned_ops_backfill"]))
+    assert dag.next_dagrun_info(last_automated_run_info=None) is None
+    first, last = (datetime(2026, 1, day, tzinfo=UTC) for day in (1, 3))
+    assert [run.logical_date.day for run in dag.iter_dagrun_infos_between(first, last)] == [1, 2, 3]
 
 
 def test_pool_queue_and_retries_reach_every_task(monkeypatch):

@@ -73,8 +73,14 @@ def test_everything_listens_on_loopback_only(airflow):
 def test_a_backfill_publishes_the_sound_crawls_dated_in_its_range(airflow, backfilled):
     assert backfilled.status().crawls == ["2026-01-01", "CC-MAIN-2026-02"]
     assert not ingests(airflow, "2026-01-06")
-    days = airflow.api.runs("ned_ops_backfill")
+    days = airflow.api.runs("ned_ops_backfill", run_type=["backfill", "scheduled"])
     assert [(day["run_type"], day["state"]) for day in days] == [("backfill", "success")] * 5
+
+
+def test_the_backfill_dag_can_be_triggered_as_the_ui_requires(airflow, backfilled):
+    day = {"logical_date": "2026-03-01T10:00:00Z"}
+    single = ended(airflow, airflow.api.call("POST", "dags/ned_ops_backfill/dagRuns", day))
+    assert tasks(airflow, single)["find_dated"]["try_number"] == 1
 
 
 def test_mapped_tasks_are_labelled_and_a_label_is_only_text(airflow, backfilled):

@@ -13,7 +13,7 @@ from ned_ops.features.words import index_words, title_forms
 from ned_ops.text.hashing import features_of
 from ned_ops.text.tokens import Tokens
 
-VERSION = 6  # raise it when a signature changes, so that stored ones are made again
+VERSION = 7  # raise it when a signature changes, so that stored ones are made again
 
 TYPES = ("other", "person", "organisation", "place")  # `name_types` holds indices into these
 MOST_POSITIONS = 8  # a mention's first occurrences stand for the rest

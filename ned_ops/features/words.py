@@ -36,9 +36,9 @@ def features_of_words(text: str) -> Array:
 
 @cache
 def _stop_table() -> Array:
-    """Each stop word at the index of its low 16 bits, which no two of them share."""
+    """Each stop word at the index of its top 16 bits, which no two of them share."""
     words, table = features_of_words(STOP_WORDS), np.zeros(1 << 16, np.uint32)
-    table[words & 0xFFFF] = words
+    table[words >> 16] = words
     return table
 
 
@@ -78,7 +78,7 @@ def _index(bounds: Array, word: Array, stop: Array) -> tuple[Array, Array, Array
         for token in range(bounds[text], bounds[text + 1]):
             feature = word[token]
             position[token] = written - offsets[text]
-            if stop[feature & 0xFFFF] == feature:
+            if stop[feature >> 16] == feature:
                 continue
             slot = feature & mask
             while table[slot] > first and distinct[table[slot] - 1] != feature:

@@ -27,7 +27,7 @@ F = np.float32
 RULE_SLOPE, RULE_POWER = 2.0, 1.75
 # A round takes the merges within BAND of its best, and any above SURE. Both are log-odds.
 BAND, SURE = 1.5, 2.5
-FAMILIAR = 1.5  # the log-odds from which a group counts as wholly familiar
+UNFAMILIAR = -2.0  # trust in the network falls from log-odds of 0 to none at these
 HUB = 4  # a cluster may absorb several others in one round if it is this many times their size
 
 
@@ -69,17 +69,20 @@ def merge_groups(
     model: Model,
     stop: float = 0.0,
     label: Array | None = None,
+    caution: Array | float = 0.0,
 ) -> Merged:
     """Merge each group `rows[offsets[i]:offsets[i + 1]]` down to the log-odds `stop`.
 
-    Merging starts from the clusters of `label`, by default one for each row.
+    Merging starts from the clusters of `label`, by default one for each row. A group's labels are
+    taken `caution` short of the stop, but its doubts at the stop itself.
     """
     label = np.arange(len(rows)) if label is None else label
     rows, offsets, label = (np.array(given, np.int64) for given in (rows, offsets, label))
     out = Merged(np.empty_like(rows), np.empty_like(rows), np.empty((len(rows), DOUBTS), F))
-    _merge_groups(
-        space, rows, offsets, label, model, stop, Room.for_groups(space, rows, offsets), out
-    )
+    stops = np.full((len(offsets) - 1, 2), float(stop))
+    stops[:, 0] += caution
+    room = Room.for_groups(space, rows, offsets)
+    _merge_groups(space, rows, offsets, label, model, stops, room, out)
     return out
 
 
@@ -90,7 +93,7 @@ def _merge_groups(
     offsets: Array,
     label: Array,
     model: Model,
-    stop: float,
+    stops: Array,
     room: Room,
     out: Merged,
 ) -> None:
@@ -103,26 +106,36 @@ def _merge_groups(
         for one in range(n):
             if label[first + one] != first + one:
                 join(clusters, n, n, one, label[first + one] - first, CERTAIN)
-        count, before, found = survivors(clusters.alive, clusters.size, n), n + 1, np.int64(0)
-        while 1 < count < before:
-            found = propose(clusters, count, candidates)
-            describe_pairs(clusters, n, count, candidates, found, group, inputs)
-            judge(model, trust, group, inputs, found, candidates.odds)
-            before, count = count, merge_round(clusters, n, count, candidates, found, stop, scratch)
+        count, found = survivors(clusters.alive, clusters.size, n), np.int64(0)
+        for phase in range(1 + (stops[at, 0] != stops[at, 1])):
+            before, stop = n + 1, stops[at, phase]
+            while 1 < count < before:
+                found = propose(clusters, count, candidates)
+                describe_pairs(clusters, n, count, candidates, found, group, inputs)
+                judge(model, trust, group, inputs, found, candidates.odds)
+                before = count
+                count = merge_round(clusters, n, count, candidates, found, stop, scratch)
+            if phase == 0:
+                _first_rows(clusters.label, first, n, scratch[0], out.cluster)
+                _first_rows(clusters.facet, first, n, scratch[0], out.facet)
         refused = found if count > 1 else 0
         note_doubts(clusters, n, count, candidates, refused, trust, out.doubts[first : first + n])
-        for one in range(n - 1, -1, -1):
-            scratch[0, clusters.label[one]] = scratch[1, clusters.facet[one]] = first + one
-        for one in range(n):
-            out.cluster[first + one] = scratch[0, clusters.label[one]]
-            out.facet[first + one] = scratch[1, clusters.facet[one]]
+
+
+@kernel
+def _first_rows(label: Array, first: int, n: int, scratch: Array, out: Array) -> None:
+    """Write a group's labels as the batch's first row that has each."""
+    for one in range(n - 1, -1, -1):
+        scratch[label[one]] = first + one
+    for one in range(n):
+        out[first + one] = scratch[label[one]]
 
 
 @kernel
 def trust_in(model: Model, group: Array, scratch: Array) -> float:
     """The network's share in a group's decisions. On unfamiliar text the plain rule does better."""
     log_odds(model.familiarity, group, len(group), scratch)
-    return model.trust * min(max(scratch[0] / FAMILIAR, 0.0), 1.0)
+    return model.trust * min(max(1 - scratch[0] / UNFAMILIAR, 0.0), 1.0)
 
 
 @kernel

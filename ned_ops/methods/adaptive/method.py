@@ -18,7 +18,7 @@ from ned_ops.methods.adaptive.similarity import Space
 from ned_ops.methods.interface import Batch, Clusters, Explanation, Vectors
 from ned_ops.settings.adaptive import AdaptiveSettings
 
-VERSION = 3  # raise it when results change, the lexicon included
+VERSION = 4  # raise it when results change, the lexicon included
 
 
 class Adaptive:
@@ -50,9 +50,15 @@ class Adaptive:
         part = np.repeat(np.arange(len(sizes)), pieces)
         piece = np.arange(len(part)) - (np.cumsum(pieces) - pieces)[part]
         bounds = np.append(offsets[part] + sizes[part] * piece // pieces[part], len(rows))
-        facet, cluster, doubts = merge_groups(space, rows, bounds, self.model, self.threshold)
+        # A merge cannot be undone, so close calls wait until the whole block is seen. The fewer
+        # mentions a piece has, the more readily the model would take them for one entity.
+        final = (whole & (pieces == 1))[part]
+        caution = np.where(final, 0.0, (1 + 50 / np.diff(bounds)).clip(max=3))
+        facet, cluster, doubts = merge_groups(
+            space, rows, bounds, self.model, self.threshold, caution=caution
+        )
         confidence = probabilities(self.model.confidence, doubts)
-        size = np.bincount(cluster)[cluster] * np.repeat(pieces > 1, sizes)
+        size = np.bincount(cluster)[cluster] * np.repeat(pieces > 1, sizes)  # 0: left as it is
         cluster = self._join(space, offsets, cluster, size)
         return Clusters(facet, cluster, confidence, np.zeros(len(rows), bool))
 

@@ -15,3 +15,9 @@ def rarity(statistics: Statistics, view: str, features: Array, share: Array | fl
     count += PRIOR_DOCUMENTS * share
     documents = np.float32(statistics.total(DOCUMENTS) + PRIOR_DOCUMENTS)
     return np.log(documents / count).clip(0, RAREST)
+
+
+def foreign_rarity(statistics: Statistics, words: Array) -> Array:
+    """A cap for a language whose stop words are not known: those on a third of the pages get 0."""
+    count = statistics.counts("words", words).clip(1)
+    return (2 * np.log((statistics.total(DOCUMENTS) + 10) / (3 * count))).clip(0, RAREST)

@@ -15,7 +15,7 @@ from ned_ops.methods.adaptive.conflicts import identity_columns
 from ned_ops.methods.adaptive.embeddings import Terms, add_terms, embed, fits
 from ned_ops.methods.adaptive.lexicon import DIMENSIONS, Lexicon
 from ned_ops.methods.adaptive.packing import Source, pack, to_binary
-from ned_ops.methods.adaptive.rarity import rarity
+from ned_ops.methods.adaptive.rarity import foreign_rarity, rarity
 from ned_ops.methods.adaptive.traits import TRAITS
 from ned_ops.methods.interface import Vectors
 from ned_ops.names.parts import PART_COLUMNS
@@ -34,6 +34,7 @@ STATISTICS_VIEWS = ["total", "names", "words", "title_words", "site", "links", "
 
 OWN_WORDS = 4  # of a name: they are on all its pages, so they are left out of every view
 OTHER_DOCUMENTS = 300  # with this many that lack the name, half of the corpus's mean is taken out
+FOREIGN = 0.5  # a page with a greater share of unknown words is not taken for English
 _AT_ONCE = 20_000  # documents and mentions; keeps the working arrays in the processor's cache
 
 
@@ -92,8 +93,11 @@ class _Piece:
         self.statistics, self.lexicon = statistics, lexicon
         self.sequence, self.positions = ragged(pages["sequence"]), ragged(mentions["positions"])
         words = ragged(pages["words"])
-        self.text = self._words(words, windows.count_words(words.offsets, *self.sequence))
-        self.title = self._words(ragged(pages["title_words"]), np.ones(1, np.float32))
+        title, known = ragged(pages["title_words"]), lexicon.rows(words.values)
+        unknown = np.concatenate(([0], np.cumsum(known == lexicon.unknown)))
+        self.unknown_share = np.diff(unknown[words.offsets]) / (np.diff(words.offsets) + 2)
+        self.text = self._words(words, known, windows.count_words(words.offsets, *self.sequence))
+        self.title = self._words(title, lexicon.rows(title.values), np.ones(1, np.float32))
         self.names = ragged(pages["names"])
         self.name_rarity = rarity(statistics, "names", self.names.values)
         self.own_name = features_of(numbers(mentions["name_key"]))[:, None]
@@ -117,9 +121,12 @@ class _Piece:
         }
         return Vectors(pa.table(pack(self._page_sources())), pa.table(mentions))
 
-    def _words(self, features: Ragged, counts: Array) -> _Words:
-        known = self.lexicon.rows(features.values)
+    def _words(self, features: Ragged, known: Array, counts: Array) -> _Words:
         rare = rarity(self.statistics, "words", features.values, self.lexicon.share.take(known))
+        foreign = np.flatnonzero(np.repeat(self.unknown_share > FOREIGN, np.diff(features.offsets)))
+        rare[foreign] = rare[foreign].clip(
+            max=foreign_rarity(self.statistics, features.values[foreign])
+        )
         return _Words(features, known, rare, rare * (1 + np.log(counts)))
 
     def _page_sources(self) -> list[Source]:
@@ -181,13 +188,14 @@ class _Piece:
         others = (self.statistics.total(DOCUMENTS) - holders).clip(0)
         pull = (others / (others + OTHER_DOCUMENTS)).astype(np.float32)
         page = text.terms(), self.title.terms()
-        return embed(*page, self.doc, without, near, lexicon.vectors, centre, pull)
+        embedding = embed(*page, self.doc, without, near, lexicon.vectors, centre, pull)
+        embedding[self.unknown_share[self.doc] > FOREIGN] = 0
+        return embedding
 
     def _traits(self, embedding: Array) -> Array:
         """What `traits.TRAITS` names, each from 0 to 1, as bytes."""
         doc, lexicon, own = self.doc, self.lexicon, self.own_words
-        length, distinct = np.diff(self.sequence.offsets), np.diff(self.text.features.offsets)
-        unknown = np.concatenate(([0], np.cumsum(self.text.known == lexicon.unknown)))
+        length = np.diff(self.sequence.offsets)
         known, all_words = lexicon.rows(own), numbers(self.pages["length"])
         own_rarity = rarity(self.statistics, "words", own, lexicon.share[known]) * (own > 0)
         holders = self.statistics.counts("names", self.own_name[:, 0])
@@ -197,7 +205,7 @@ class _Piece:
         traits = {
             "length": np.log1p(length)[doc] / 8,
             "name density": np.sqrt(np.diff(self.names.offsets) / (length + 5))[doc],
-            "unknown words": (np.diff(unknown[self.text.features.offsets]) / (distinct + 2))[doc],
+            "unknown words": self.unknown_share[doc],
             "prose": 2 * ((all_words - length) / (all_words + 1))[doc],
             "has title": np.diff(self.title.features.offsets)[doc] > 0,
             "has site": numbers(self.pages["site"])[doc] > 0,

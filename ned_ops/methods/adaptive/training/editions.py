@@ -27,6 +27,7 @@ from ned_ops.text.tokens import tokenize
 Gold = Mapping[str, Mapping[str, str]]  # folded name -> doc_id -> entity
 
 TEXT_BUDGET = 16 << 20  # bytes in an altered copy; a larger corpus gives only some of its names
+MODEST = 40  # mentions
 MOST_ALONE = 50  # names that are also seen as a corpus of their own
 
 # The characters kept on each side of the name, or None for all, and the changes then made.
@@ -97,6 +98,10 @@ def _within_budget(documents: pa.Table, mentions: pa.Table, reach: int | None) -
     rows = pc.index_in(mentions["doc_id"], documents["doc_id"].combine_chunks())
     sizes = numbers(pc.binary_length(documents["text"]).take(rows)).clip(max=reach and 2 * reach)
     order = np.argsort([crc32(name.encode()) for name in names.dictionary.to_pylist()])
+    # Where few would fit, many names of a few pages teach more than a few of many.
+    if sizes.sum() > 2 * TEXT_BUDGET:
+        counts = np.bincount(numbers(names.indices))[order]
+        order = order[np.argsort(counts > MODEST, kind="stable")]
     totals = np.bincount(numbers(names.indices), sizes)[order]
     kept = order[np.cumsum(totals) - totals < TEXT_BUDGET]
     return mentions.filter(np.isin(numbers(names.indices), kept))
@@ -115,15 +120,15 @@ def _alone(form: str, corpus: Corpus) -> Edition:
     """Each name as if its pages were the whole crawl."""
     chosen = sorted(_groups(corpus), key=lambda group: crc32(group.name.encode()))[:MOST_ALONE]
     pages, mentions, groups, start = [], [], [], 0
-    for name, rows, entity in chosen:
-        own, order = corpus.mentions.take(rows), np.arange(len(rows), dtype=np.int32)
+    for group in chosen:
+        own, order = corpus.mentions.take(group.rows), np.arange(len(group.rows), dtype=np.int32)
         signatures = corpus.signatures.take(own["doc"])
         own = own.drop_columns("doc").append_column("doc", [order])
         vectors = _weigh(signatures, own, [count_features(signatures)])
         pages.append(vectors.documents)
         mentions.append(vectors.mentions.set_column(0, "doc", [order + start]))
-        groups.append(Group(name, start + order.astype(np.int64), entity))
-        start += len(rows)
+        groups.append(group._replace(rows=start + order.astype(np.int64)))
+        start += len(order)
     return Edition(form, Space.of(Vectors(*map(pa.concat_tables, (pages, mentions)))), groups)
 
 
@@ -131,7 +136,7 @@ def _groups(corpus: Corpus) -> Iterator[Group]:
     """A block for each gold name. Labels mean nothing across names, so other names have none."""
     names = fold(corpus.mentions["name"]).to_pylist()
     ids, keys = (corpus.mentions[column].to_pylist() for column in ("doc_id", "standard_key"))
-    blocks = defaultdict(list)
+    blocks, is_person = defaultdict(list), numbers(pc.equal(corpus.mentions["type"], "person"))
     for row in sorted(range(len(ids)), key=lambda row: (crc32(ids[row].encode()), names[row])):
         blocks[keys[row]].append(row)
     for name, key in sorted(dict(zip(names, keys, strict=True)).items()):
@@ -142,5 +147,6 @@ def _groups(corpus: Corpus) -> Iterator[Group]:
             else UNLABELLED
             for row in blocks[key]
         ]
-        if number:
-            yield Group(name, np.array(blocks[key]), np.array(entity))
+        if len(entity) - entity.count(UNLABELLED) > 1:
+            rows = np.array(blocks[key])
+            yield Group(name, rows, np.array(entity), bool(is_person[rows].mean() > 0.5))

@@ -18,16 +18,17 @@ class Group(NamedTuple):
     name: str  # folded
     rows: Array
     entity: Array  # numbered from 0, or UNLABELLED
+    is_person: bool
 
     def only(self, chosen: Array) -> "Group":
-        return Group(self.name, self.rows[chosen], self.entity[chosen])
+        return self._replace(rows=self.rows[chosen], entity=self.entity[chosen])
 
 
 def side_by_side(groups: Sequence[Group]) -> tuple[Array, Array, Array]:
     """The groups' rows, their offsets and their entities."""
     offsets = np.cumsum([0, *(len(group.rows) for group in groups)])
-    rows, entity = (np.concatenate([group[column] for group in groups]) for column in (1, 2))
-    return rows, offsets, entity
+    rows = np.concatenate([group.rows for group in groups])
+    return rows, offsets, np.concatenate([group.entity for group in groups])
 
 
 def overlaps(label: Array, entity: Array) -> tuple[Array, Array]:
@@ -81,15 +82,16 @@ def _dominated(group: Group, others: Sequence[Group], random: Generator) -> Grou
 
 
 def _pseudo_name(group: Group, others: Sequence[Group], random: Generator) -> Group:
-    """One entity from each of several names, in sizes that follow a power law."""
+    """One entity from each of several names of a kind, in sizes that follow a power law."""
+    others = [other for other in others if other.is_person == group.is_person]
     count = min(len(others), int(np.exp(random.uniform(0.7, 3.6))))
     largest, power, pieces = random.uniform(5, 70), random.uniform(0.6, 1.8), []
     for rank, index in enumerate(random.choice(len(others), count, replace=False), 1):
-        _, rows, entity = others[index]
+        _, rows, entity, _ = others[index]
         members = rows[entity == random.choice(entity[entity != UNLABELLED])]
         pieces.append(random.permutation(members)[: max(1, int(largest / rank**power))])
     entity = np.repeat(np.arange(count), [len(piece) for piece in pieces])
-    return Group(group.name, np.concatenate(pieces), entity)
+    return group._replace(rows=np.concatenate(pieces), entity=entity)
 
 
 VARIATIONS: dict[Callable[[Group, Sequence[Group], Generator], Group], float] = {
@@ -109,8 +111,8 @@ def _main_share(group: Group) -> float:
 
 def vary(groups: Sequence[Group], count: int, random: Generator) -> list[Group]:
     """Up to `count` variations, each shuffled and with two labelled mentions or more."""
-    # A name with no dominant entity has more to teach, so it is drawn twice as often.
-    drawn = [*groups, *(group for group in groups if _main_share(group) < 0.9)]
+    # A name with no dominant entity has more to teach, so it is drawn more often.
+    drawn = [*groups, *(g for g in groups if _main_share(g) < 0.9 and random.random() < 0.7)]
     ways, shares = list(VARIATIONS), np.array(list(VARIATIONS.values()))
     chosen = random.choice(len(ways), count, p=shares / shares.sum())
     varied = []

@@ -52,7 +52,7 @@ def train(corpora: Corpora, seed: int = 0) -> Model:
 
 
 def restrict(corpora: Corpora, wanted: Callable[[str], bool]) -> Corpora:
-    """Only the wanted names."""
+    """Only the wanted names, and the editions that have any."""
     narrowed = [
         [e._replace(groups=[group for group in e.groups if wanted(group.name)]) for e in corpus]
         for corpus in corpora

@@ -1,0 +1,181 @@
+"""B-cubed F of all three methods, and how `adaptive` holds up on text that it has not seen.
+
+python -m benchmarks.accuracy --data FOLDER [--work FOLDER] [SECTION]...
+
+Sections: methods, left-out, altered, divided, features. All but the last go through the whole
+pipeline, with default settings but for the model's file. `--work` keeps lakes and models for the
+next call; empty it after changing the code.
+"""
+
+import argparse
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from benchmarks.accuracy_bench import ROWS, SETS, Bench, calibration_error, interval, of_fold
+from ned_ops import training
+from ned_ops.arrays import frozen
+from ned_ops.methods.adaptive import views
+from ned_ops.methods.adaptive.lexicon import DIMENSIONS
+from ned_ops.methods.adaptive.model import load_model
+from ned_ops.methods.adaptive.similarity import Space
+from ned_ops.methods.adaptive.training import alterations as alter
+from ned_ops.methods.adaptive.training import recipe
+from ned_ops.metrics.evaluate import score
+from ned_ops.names.folding import fold
+
+RESERVED = 0  # the fold of names on which no design choice was made
+
+
+def show(*cells: object) -> None:
+    print(
+        "|",
+        " | ".join(f"{c:.3f}" if isinstance(c, float) else str(c) for c in cells),
+        "|",
+        flush=True,
+    )
+
+
+def methods(bench: Bench) -> None:
+    show("set", "adaptive", "reserved names", "calibration error", "linkgraph", "evidence")
+    for corpus in SETS:
+        found = bench.cross_validated(bench.lake(corpus))
+        others = [bench.assign(bench.lake(corpus), method=m) for m in ("linkgraph", "evidence")]
+        for row, gold in bench.golds(corpus):
+            reserved = score(found, of_fold(gold, RESERVED))
+            cells = interval(score(found, gold)), interval(reserved), calibration_error(found, gold)
+            show(row, *cells, *(interval(score(other, gold)) for other in others))
+
+
+def left_out(bench: Bench) -> None:
+    show("set", "trained without it", "reserved names", "calibration error")
+    for corpus in SETS:
+        found = bench.assign(bench.lake(corpus), model=bench.model_without_set(corpus))
+        for row, gold in bench.golds(corpus):
+            reserved = score(found, of_fold(gold, RESERVED))
+            show(
+                row,
+                interval(score(found, gold)),
+                interval(reserved),
+                calibration_error(found, gold),
+            )
+
+
+def altered(bench: Bench) -> None:
+    """Cross-validated, like `methods`."""
+    show("copy", "adaptive", "all together")
+    changes: dict[str, Callable[[pa.Table], pa.Table]] = {
+        "lower-cased": alter.lower_cased,
+        "name only in the title": alter.name_in_title,
+    }
+    pages = bench.lake("web-people").table("documents")
+    copies = [("web-people", form, change(pages)) for form, change in changes.items()]
+
+    wikipedia = bench.lake("wikipedia")
+    mentions = bench.of_gold_names(wikipedia, "doc_id, name, starts, ends", "mentions")
+    copies.append(
+        ("wikipedia", "snippets", alter.pages_of(wikipedia.table("documents"), mentions, 110))
+    )
+    for corpus, form, pages in copies:
+        ids = pc.binary_join_element_wise(pages["doc_id"], pages["query"], " ")
+        path = bench.work / f"{corpus} {form}.parquet"
+        kept = pages.select(["url", "title", "text", "links", "query"]).append_column("id", ids)
+        pq.write_table(kept, path)
+        found = bench.cross_validated(bench.lake(path.stem, [path]))
+        original = pc.list_element(pc.split_pattern(found["doc_id"], " ", max_splits=1), 0)
+        query = pc.list_element(pc.split_pattern(found["doc_id"], " ", max_splits=1), 1)
+        found = found.set_column(0, "doc_id", original).filter(
+            pc.equal(fold(query), fold(found["name"]))
+        )
+        for row, gold in bench.golds(corpus):
+            scores = score(found, gold)
+            show(f"{row}, {form}", interval(scores), scores.summary["all_in_one_bcubed_f"])
+
+
+def divided(bench: Bench) -> None:
+    """With the shipped model, which has seen these names: only the differences mean anything."""
+    show("set", "as it is", "parts of 50", "all sets in one crawl")
+    mixed = bench.assign(
+        bench.lake("mixed", [file for corpus in SETS for file in bench.files(corpus)])
+    )
+    for corpus in SETS:
+        runs = (
+            bench.assign(bench.lake(corpus)),
+            bench.assign(bench.lake(corpus), part_size=50),
+            mixed,
+        )
+        for row, gold in bench.golds(corpus):
+            show(row, *(score(found, gold).summary["bcubed_f"] for found in runs))
+
+
+def features(bench: Bench) -> None:
+    """The fall in cross-validated F when views are blanked, in memory and without retraining."""
+    show("blanked", *ROWS)
+    models = [load_model(bench.model_without_fold(n)) for n in range(training.FOLDS)]
+
+    def means(blanked: list[int]) -> list[float]:
+        found = []
+        for corpus, (whole, *_) in zip(SETS, bench.corpora, strict=True):
+            whole = whole._replace(space=_blank(whole.space, blanked))
+            for _, gold in bench.golds(corpus):
+                scores = []
+                for number, model in enumerate(models):
+                    names = set(fold(of_fold(gold, number)["name"]).to_pylist())
+                    groups = [group for group in whole.groups if group.name in names]
+                    scores += recipe.scores(whole, groups, model) if groups else []
+                found.append(float(np.mean(scores)))
+        return found
+
+    base = means([])
+    show("nothing", *base)
+    choices = {name: [view] for view, name in enumerate(views.DESCRIPTIONS)}
+    for name, blanked in (choices | {"both topics": [views.TOPIC, views.CONTEXT]}).items():
+        show(
+            name,
+            *(f"{before - after:+.3f}" for before, after in zip(base, means(blanked), strict=True)),
+        )
+
+
+def _blank(space: Space, blanked: list[int]) -> Space:
+    """Without one embedding the other stands in for it."""
+    kept = [view not in blanked for view in (views.TOPIC, views.CONTEXT)]
+    halves = space.embedding[:, :DIMENSIONS], space.embedding[:, DIMENSIONS:]
+    changed = {
+        "embedding": np.hstack([halves[n if kept[n] else 1 - n] * any(kept) for n in (0, 1)])
+    }
+    for column in ("page_weights", "weights"):
+        weights = getattr(space, column)
+        changed[column] = np.where(np.isin(weights >> 8, blanked), weights & 0xFF00, weights)
+    return space._replace(**{name: frozen(values) for name, values in changed.items()})
+
+
+SECTIONS = {
+    f.__name__.replace("_", "-"): f for f in (methods, left_out, altered, divided, features)
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("--work", type=Path)
+    parser.add_argument("--workers", type=int)
+    parser.add_argument("sections", nargs="*", metavar="SECTION")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.sections) - set(SECTIONS):
+        parser.error(f"no such section: {', '.join(sorted(unknown))}")
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(
+            arguments.data / "benchmarks", arguments.work or Path(scratch), arguments.workers
+        )
+        for section in arguments.sections or SECTIONS:
+            print(f"\n{section}")
+            SECTIONS[section](bench)
+
+
+if __name__ == "__main__":
+    main()

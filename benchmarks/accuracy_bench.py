@@ -1,0 +1,119 @@
+"""The lakes, models and scores that benchmarks.accuracy is made from."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ned_ops import Lake, training
+from ned_ops.methods.adaptive.training import recipe
+from ned_ops.methods.adaptive.training.groups import are_right
+from ned_ops.metrics.evaluate import Scores
+from ned_ops.names.folding import fold
+from ned_ops.readers.gold import read_gold
+
+SETS = ("wikipedia", "web-people", "authors", "snippets")
+ROWS = ("wikipedia, ambiguous", "wikipedia, dominant", *SETS[1:])
+BINS = 10
+
+
+class Bench:
+    def __init__(self, data: Path, work: Path, workers: int | None) -> None:
+        self.data, self.work, self.workers = data, work, workers
+        work.mkdir(parents=True, exist_ok=True)
+
+    def files(self, corpus: str) -> list[Path]:
+        return sorted((self.data / corpus).glob("documents*"))
+
+    def golds(self, corpus: str) -> Iterator[tuple[str, pa.Table]]:
+        for path in sorted((self.data / corpus).glob("gold*")):
+            yield (
+                path.stem.replace("gold", corpus).replace(f"{corpus}-", f"{corpus}, "),
+                read_gold(path),
+            )
+
+    def lake(self, name: str, files: Sequence[Path] = ()) -> Lake:
+        lake = Lake(self.work / name)
+        if not (self.work / name / "releases").exists():
+            settings = {"method": "adaptive", "workers": self.workers}
+            lake.run(files or self.files(name), "benchmark", settings=settings)
+        return lake
+
+    def assign(self, lake: Lake, model: Path | None = None, **settings: object) -> pa.Table:
+        """The gold names' assignments, once the lake's one crawl is clustered with these settings."""
+        chosen = {"method": "adaptive", "workers": self.workers, "adaptive.model": model}
+        lake.rebuild(chosen | settings)
+        return self.of_gold_names(lake, "doc_id, name, entity_id, confidence", "assignments")
+
+    def of_gold_names(self, lake: Lake, columns: str, table: str) -> pa.Table:
+        names = pc.unique(fold(read_gold(sorted(self.data.glob("*/gold*")))["name"]))
+        rows = lake.sql(f"SELECT {columns} FROM {table}")
+        return rows.filter(pc.is_in(fold(rows["name"]), names))
+
+    def cross_validated(self, lake: Lake) -> pa.Table:
+        """Each name's assignments by the model that never saw its labels."""
+        runs = (self.assign(lake, self.model_without_fold(n)) for n in range(training.FOLDS))
+        return pa.concat_tables(of_fold(found, n) for n, found in enumerate(runs))
+
+    @cached_property
+    def corpora(self) -> recipe.Corpora:
+        lakes = [self.lake(corpus).storage.url for corpus in SETS]
+        return training.load_corpora(lakes, sorted(self.data.glob("*/gold*")))
+
+    def model_without_fold(self, number: int) -> Path:
+        return self._model(
+            f"fold {number}",
+            lambda: recipe.restrict(self.corpora, lambda name: training.fold_of(name) != number),
+        )
+
+    def model_without_set(self, left_out: str) -> Path:
+        """Its word counts go too, and with them the editions that mix all sets' counts."""
+        return self._model(
+            left_out,
+            lambda: [
+                [edition for edition in editions if edition.form != "mixed"]
+                for corpus, editions in zip(SETS, self.corpora, strict=True)
+                if corpus != left_out
+            ],
+        )
+
+    def _model(self, without: str, corpora: Callable[[], recipe.Corpora]) -> Path:
+        path = self.work / f"without {without}.json"
+        if not path.exists():
+            path.write_text(training.train(corpora()).to_json())
+        return path
+
+
+def of_fold(rows: pa.Table, number: int) -> pa.Table:
+    folds = np.array([training.fold_of(name) for name in fold(rows["name"]).to_pylist()])
+    return rows.filter(folds == number)
+
+
+def interval(scores: Scores) -> str:
+    f, low, high = (scores.summary[f"bcubed_f{end}"] for end in ("", "_low", "_high"))
+    return f"{f:.3f} ({low:.3f} to {high:.3f})"
+
+
+def calibration_error(found: pa.Table, gold: pa.Table) -> float:
+    """The gap between confidence and the share that is right, in BINS bins, by mention."""
+
+    def keyed(rows: pa.Table, *columns: str) -> dict[tuple[str, str], tuple[object, ...]]:
+        keys = zip(fold(rows["name"]).to_pylist(), rows["doc_id"].to_pylist(), strict=True)
+        values = zip(*(rows[column].to_pylist() for column in columns), strict=True)
+        return dict(zip(keys, values, strict=True))
+
+    answers, by_name = keyed(found, "entity_id", "confidence"), defaultdict(list)
+    for key, entity in keyed(gold, "entity").items():
+        if key in answers:
+            by_name[key[0]].append((*entity, *answers[key]))
+    stated, right = [], []
+    for rows in by_name.values():
+        entity, label, confidence = zip(*rows, strict=True)
+        stated.extend(confidence)
+        right.extend(are_right(np.array(label), np.unique(entity, return_inverse=True)[1]))
+    bins = (np.array(stated) * BINS).astype(int).clip(max=BINS - 1)
+    return float(np.abs(np.bincount(bins, np.subtract(stated, right))).sum() / len(stated))

@@ -1,0 +1,160 @@
+from collections import Counter
+
+import numpy as np
+import pyarrow as pa
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ned_ops.features.occurrences import locate
+from ned_ops.features.signatures import MOST_POSITIONS, SIGNATURES
+from ned_ops.features.statistics import DOCUMENTS, Statistics, count_features
+from ned_ops.features.words import MOST_WORDS, STOP_WORDS, index_words
+from ned_ops.text.tokens import tokenize
+from tests.corpus import annotated, pages
+from tests.features.describing import described, features
+
+TEXTS = st.lists(
+    st.lists(st.sampled_from(["the", "of", "kiln", "Kiln", "clay", "é", "7", "\n"])).map(" ".join)
+)
+
+
+def signature(**record):
+    return described([{"text": "", "spans": [], **record}])[0].to_pylist()[0]
+
+
+def context(marked):
+    return described([annotated("d", marked)])[1].to_pylist()[0]
+
+
+@given(TEXTS)
+def test_the_sequence_spells_out_the_content_words(texts):
+    words, stop = index_words(tokenize(pa.array(texts, pa.string()))), set(features(STOP_WORDS))
+    rows = zip(texts, *(rows.to_arrow().to_pylist() for rows in words[:2]), strict=True)
+    positions = []
+    for text, distinct, sequence in rows:
+        content = [word for word in features(text) if word not in stop]
+        assert distinct == list(dict.fromkeys(content))
+        assert [distinct[index] for index in sequence] == content
+        positions += [
+            sum(w not in stop for w in features(text)[:n]) for n in range(len(features(text)))
+        ]
+    assert words.position.tolist() == positions
+
+
+def test_every_stop_word_is_left_out():
+    assert signature(text=STOP_WORDS)["words"] == []
+
+
+def test_a_page_with_too_many_words_keeps_the_first():
+    found = signature(text=" ".join(f"w{n}" for n in range(MOST_WORDS + 50)) + " w3")
+    assert len(found["words"]) == MOST_WORDS
+    assert found["words"][found["sequence"][-1]] == features("w3")[0]
+
+
+@given(st.text("ab ,", max_size=20), st.integers(0, 19), st.integers(1, 6))
+def test_an_occurrence_holds_the_tokens_that_it_overlaps(text, start, length):
+    tokens, kind = tokenize(pa.array(["x y", text])), pa.list_(pa.int32())
+    columns = {"starts": [[start]], "ends": [[start + length]]}
+    mentions = pa.table(
+        {"doc": pa.array([1], pa.int32()), **{k: pa.array(v, kind) for k, v in columns.items()}}
+    )
+    found = locate(tokens, mentions)
+    expected = [
+        t
+        for t in range(2, len(tokens.word))
+        if tokens.start[t] < start + length and tokens.end[t] > start
+    ]
+    assert [
+        t for first, stop in zip(found.first, found.stop, strict=True) for t in range(first, stop)
+    ] == expected
+
+
+def test_positions_count_content_words_and_are_capped():
+    assert context("The kiln of [Ada Vance] and the clay of [Ada Vance]")["positions"] == [1, 4]
+    assert len(context("[Ada Vance] fires. " * 30)["positions"]) == MOST_POSITIONS
+
+
+def test_titles_come_in_three_forms():
+    found = signature(title="The Running Potters")
+    assert found["title_words"] == features("running potters")
+    assert found["title_stems"] == features("run potter")
+    assert found["title_prefixes"] == features("runn pott")
+
+
+def test_a_link_and_its_target_share_a_feature():
+    target = signature(url="https://www.example.org/Ada/")["links"]
+    assert len(target) == 2
+    assert signature(links=["http://example.org/Ada#life"])["links"] == target
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "https://en.wikipedia.org/wiki/Ada",
+        "//DE.M.WIKIPEDIA.ORG/wiki/Ada",
+        "https://archive.example.org/2020/https://en.wikipedia.org/wiki/Ada",
+    ],
+)
+def test_links_to_wikipedia_are_never_features(url):
+    assert signature(links=[url])["links"] == []
+
+
+def test_email_addresses_are_found_and_handles_are_not():
+    assert (
+        signature(text="Write to Ada@Kiln.org")["emails"]
+        == signature(text="ada@kiln.org.")["emails"]
+        != []
+    )
+    assert signature(text="Follow @kiln. Meet us @ noon. ada@")["emails"] == []
+
+
+@pytest.mark.parametrize(
+    ("marked", "year"),
+    [
+        ("[Ada Vance] (born 4 May 1951) is a potter", "1951"),
+        ("[Ada Vance] was born in Harrowmere in 1951", "1951"),
+        ("[Ada Vance] (1851–1920)", "1851"),
+        ("[Ada Vance], b. 1851", "1851"),
+        ("[Ada Vance] (1998) showed that", None),
+        ("[Ada Vance] won in 1998", None),
+    ],
+)
+def test_birth_years(marked, year):
+    assert context(marked)["birth_year"] == (features(year)[0] if year else 0)
+
+
+def test_a_list_is_one_feature_whatever_its_order():
+    def lists(marked):
+        return described([annotated("d", marked)])[0]["lists"][0].as_py()
+
+    one = lists("By [Ada Vance], [Bo Lund] and [Cy Marsh].")
+    assert len(one) == 1
+    assert lists("[Cy Marsh]; [Ada Vance]; [Bo Lund] wrote it") == one
+    assert (
+        lists("[Ada Vance], [Bo Lund]") == lists("[Ada Vance], [Bo Lund] thanked [Cy Marsh]") == []
+    )
+    assert context("[Ada Vance], [Bo Lund] and [Cy Marsh]")["own_list"] == one[0]
+
+
+def test_a_signature_does_not_depend_on_its_batch():
+    records = [
+        annotated("a", "[Ada Vance], [Bo Lund]"),
+        annotated("b", "[Cy Marsh] 1951"),
+        {"text": ""},
+        *pages([0]),
+    ]
+    assert described(records)[0] == pa.concat_tables(described([r])[0] for r in records)
+    assert described([])[0] == SIGNATURES.empty_table()
+
+
+@given(st.integers(0, 9))
+def test_statistics_add_up_and_count_documents(cut):
+    signatures = described(pages(range(3)))[0]
+    summed = Statistics.add_up(map(count_features, (signatures[:cut], signatures[cut:])))
+    assert summed.to_table() == Statistics.add_up([count_features(signatures)]).to_table()
+    assert summed.total(DOCUMENTS) == 9
+    holders = Counter(word for words in signatures["words"].to_pylist() for word in words)
+    assert summed.counts("words", np.array(list(holders), np.uint32)).tolist() == list(
+        holders.values()
+    )

@@ -1,0 +1,101 @@
+import numpy as np
+import pytest
+from click.testing import CliRunner
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ned_ops.cli import main
+from ned_ops.methods.adaptive.model import load_model
+from ned_ops.methods.adaptive.network import probabilities
+from ned_ops.methods.adaptive.training import recipe
+from ned_ops.methods.adaptive.training.examples import grade
+from ned_ops.methods.adaptive.training.fitting import fit
+from ned_ops.methods.adaptive.training.groups import UNLABELLED, are_right, bcubed_f
+from tests.corpus import TOPICS, page
+
+NAMES = [
+    f"{given} {family}"
+    for given in ("Alex", "Sam", "Robin")
+    for family in ("Rivera", "Okafor", "Lund", "Marsh")
+]
+
+
+@given(st.lists(st.tuples(st.integers(0, 1), st.integers(0, 2)), min_size=2))
+def test_scores_agree_with_counting_pairs(rows):
+    label, entity = np.array([*rows, (0, UNLABELLED)]).T.copy()
+    together, same = (column[:-1, None] == column[:-1] for column in (label, entity))
+    p, r = (((together & same).sum(1) / whole.sum(1)).mean() for whole in (together, same))
+    assert bcubed_f(label, entity) == pytest.approx(2 * p * r / (p + r))
+    across = same[label[:-1] == 0][:, label[:-1] == 1]
+    assert grade(label, entity, np.array([[0, 1]]))[0] == pytest.approx(
+        [across.mean() if across.size else 0]
+    )
+
+
+def test_an_assignment_is_right_in_its_entitys_main_cluster():
+    label, entity = np.array([0, 0, 0, 3, 4, 4]), np.array([0, 0, 1, 0, 2, 3])
+    assert are_right(label, entity).tolist() == [1, 1, 0, 0, 0.5, 0.5]
+
+
+def test_fitting_learns_what_no_line_can():
+    inputs = np.random.default_rng(0).normal(5, 2, (4000, 4)).astype(np.float32)
+    target = (inputs[:, 0] > 5) ^ (inputs[:, 1] > 5)
+    network = fit(inputs, target.astype(np.float32), np.ones(len(target)), 300, 0.0)
+    assert ((probabilities(network, inputs) > 0.5) == target).mean() > 0.95
+
+
+@pytest.fixture
+def train(lake, add, tmp_path, monkeypatch):
+    """Runs the command on gold in which potters and pilots are one entity."""
+    monkeypatch.setattr(recipe, "ROUNDS", ((0.3, 100), (0.5, 300)))
+    records = [
+        page(topic, 4 * index + n, name)
+        for index, name in enumerate(NAMES)
+        for topic in TOPICS
+        for n in range(4)
+    ]
+    add(records)
+
+    def train(names):
+        rows = [
+            f"{r['id']}\t{name}\t{r['id'][0]}\n"
+            for r in records
+            for name in names
+            if r["text"].startswith(name)
+        ]
+        (tmp_path / "gold.tsv").write_text(
+            "doc_id\tname\tentity\nnone\tNo One\tx\n" + "".join(rows)
+        )
+        paths = {
+            "--lake": lake.storage.url,
+            "--gold": tmp_path / "gold.tsv",
+            "-o": tmp_path / "model.json",
+        }
+        return CliRunner().invoke(
+            main, ["train", *(str(x) for pair in paths.items() for x in pair)]
+        )
+
+    return train
+
+
+def test_a_model_learns_the_users_own_gold(train, lake, tmp_path):
+    result = train(NAMES)
+    assert result.exit_code == 0, result.output
+    assert "held-out names" in result.stdout
+    path = tmp_path / "model.json"
+    assert load_model(path).to_json() == path.read_text()
+
+    def score(**settings):
+        lake.rebuild({"method": "adaptive", "workers": 1, **settings})
+        return lake.evaluate(tmp_path / "gold.tsv").summary["bcubed_f"]
+
+    assert score(**{"adaptive.model": path}) > score() + 0.05
+
+
+@pytest.mark.parametrize(
+    ("names", "message"), [([], "No gold row matches"), (NAMES[:3], "Label more names")]
+)
+def test_too_little_gold_is_refused(train, tmp_path, names, message):
+    result = train(names)
+    assert result.exit_code == 1 and message in result.output
+    assert not (tmp_path / "model.json").exists()

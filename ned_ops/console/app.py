@@ -6,6 +6,7 @@ from functools import cache
 from typing import Annotated
 from urllib.parse import urlencode
 
+import duckdb
 from fastapi import APIRouter, Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, RedirectResponse
@@ -27,6 +28,15 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",  # a browser must not keep what may later be forgotten
 }
+_EXPLAINED = (
+    HTTPException,
+    RequestValidationError,
+    NotReady,
+    NothingPublished,
+    NedOpsError,
+    OSError,
+    duckdb.OperationalError,
+)
 
 
 def create_app(host: Host) -> FastAPI:
@@ -48,7 +58,7 @@ def create_app(host: Host) -> FastAPI:
         app.include_router(part.router)
     app.include_router(_files)
     app.middleware("http")(_with_headers)
-    for failure in (HTTPException, RequestValidationError, NedOpsError, NotReady, NothingPublished):
+    for failure in _EXPLAINED:
         app.add_exception_handler(failure, _explain)
     return app
 

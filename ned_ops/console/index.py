@@ -12,7 +12,6 @@ import pyarrow.compute as pc
 
 from ned_ops.arrays import Array
 from ned_ops.console.shelf import Shelf
-from ned_ops.lake.database import Database
 from ned_ops.lake.parquet import read_parquet
 from ned_ops.lake.releases import Release
 from ned_ops.lake.storage import Storage
@@ -25,6 +24,7 @@ from ned_ops.text.hashing import keys_of
 Row = dict[str, Any]
 
 THREADS = min(os.cpu_count() or 1, 4)
+MEMORY_MB = 768  # for DuckDB, which spills to disk beyond it
 CONTEXT = 110  # code points on each side of a name
 SURE = 0.8  # a mention with less confidence is up for review
 MOST_DOUBTS = 500
@@ -35,12 +35,15 @@ class Index:
     """`doc` is a row of `documents`. sql/console/index/ says what a row of each other shelf is."""
 
     def __init__(self, storage: Storage, release: Release) -> None:
+        storage.require_lake()
         self.release = release
         self.documents = _documents(storage, release)
         numbered = self.documents.table.select(["crawl", "page"])
         numbered = numbered.append_column("doc", pa.array(np.arange(len(numbered), dtype=np.int32)))
         with open_release(storage, release) as database:
-            database.connection.execute(f"SET threads = {THREADS}")
+            database.connection.execute(
+                f"SET threads = {THREADS}; SET memory_limit = '{MEMORY_MB}MiB'"
+            )
             database.connection.register("numbered", numbered)
             self.mentions = _shelved(database.stream("console/index/mentions"), "entity")
             database.connection.register("shelved", self.mentions.table)
@@ -78,11 +81,8 @@ class Index:
         shown = self.ask("shown", {"members": mentions}).to_pylist()
         for row, document in zip(shown, documents.to_pylist(), strict=True):
             start, end = row.pop("first_start") or 0, row.pop("first_end") or 0
-            text = document["text"]
             row |= {field: document[field] for field in ("crawl", "doc_id", "url", "title")}
-            row["before"] = "…" * (start > CONTEXT) + _tidy(text[max(start - CONTEXT, 0) : start])
-            row["match"] = _tidy(text[start:end])
-            row["after"] = _tidy(text[end : end + CONTEXT]) + "…" * (end + CONTEXT < len(text))
+            row |= _snippet(document["text"], start, end)
         return shown
 
     def telling(self, members: pa.Table, by: str, pages: int, most: int) -> dict[int, list[Row]]:
@@ -124,5 +124,12 @@ def _docs(table: pa.Table) -> Array:
     return table["doc"].to_numpy()
 
 
-def _tidy(text: str) -> str:
-    return re.sub(r"\s+", " ", text)
+def _snippet(text: str, start: int, end: int) -> Row:
+    """Cut between words, in scripts that have spaces."""
+    before, after = text[max(start - CONTEXT, 0) : start], text[end : end + CONTEXT]
+    if start > CONTEXT:
+        before = "…" + re.sub(r"^\S{0,20}\s+", "", before)
+    if end + CONTEXT < len(text):
+        after = re.sub(r"\s+\S{0,20}$", "", after) + "…"
+    pieces = {"before": before, "match": text[start:end], "after": after}
+    return {name: re.sub(r"\s+", " ", piece) for name, piece in pieces.items()}

@@ -80,9 +80,9 @@ class Watcher:
     def refresh(self) -> None:
         releases = self._manifests.read()
         with self._lock:
-            before, self.releases = self.current, releases
-            if self.current.published != before.published:
-                # Forgetting rewrites the logs and then publishes, so this lets go of all it took.
+            before, self.releases = self.releases, releases
+            if [r.published for r in releases] != [r.published for r in before]:
+                # Both forgetting and vacuum end here, so this lets go of all that they took.
                 self._results.clear()
                 self.gates.clear()
                 self._corrections.clear()
@@ -100,11 +100,11 @@ class Watcher:
         building = self._build()
         if building and (not self._index or self.current.counts["mentions"] < QUICK_MENTIONS):
             wait([building], PATIENCE_SECONDS)
-        if index := self._index:
-            return index
         if building and building.done() and (error := building.exception()):
             self._building = None  # the next request tries again
             raise error
+        if index := self._index:
+            return index
         raise NotReady
 
     def later(

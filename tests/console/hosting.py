@@ -1,10 +1,14 @@
 """The console without Airflow round it, for the tests that are about its pages."""
 
+import pytest
 from fastapi.testclient import TestClient
 
-from ned_ops import Lake
+from ned_ops import GateError, Lake
 from ned_ops.console.app import create_app
 from ned_ops.console.host import RunJobs, User
+from tests.corpus import NAME, TOPICS, annotated, page, pages, write
+
+HOSTILE = "\"'><img src=x onerror=window.ran=1>{{7*7}}"
 
 
 class Alone:
@@ -41,3 +45,25 @@ class Console(TestClient):
             if answer.status_code == 200 and answer.json().get("release") in (current, None):
                 assert self.get(path, params=query).status_code == 200
                 return answer.json()
+
+
+def fill(lake, folder):
+    """Two crawls with rejects and hostile text, and a third that its gate stops."""
+    gold = folder / "gold.tsv"
+    rows = [f"{topic}-{n}\t{NAME}\t{topic}\n" for topic in TOPICS for n in range(4)]
+    gold.write_text("".join(["doc_id\tname\tentity\n", *rows]))
+    settings = {"method": "linkgraph", "workers": 1, "evaluate.gold": [str(gold)]}
+    hostile = annotated(
+        HOSTILE,
+        f"{HOSTILE} [{HOSTILE}] met [Zoë Ångström] 😀 at [Glaze Fair]. </script>{HOSTILE}",
+        title=HOSTILE,
+        url="javascript:window.ran=1",
+    )
+    first = [*pages([0, 1]), page("potter", 0), hostile, HOSTILE, {"id": "no text"}]
+    lake.run(write(folder / "a.jsonl", first), "2026-01", settings=settings)
+    second = [*pages([2, 3]), *pages(range(4, 26), ["potter"])]
+    lake.run(write(folder / "b.jsonl", second), "2026-02", settings=settings)
+    with pytest.raises(GateError):
+        broken = [*pages([30]), *["{oops"] * 8]
+        lake.run(write(folder / "c.jsonl", broken), "2026-03", settings=settings)
+    return lake

@@ -112,7 +112,11 @@ def _evidence(visit: Visit, sides: list[Row], possible: bool) -> Row:
         return {"verdict": str(error), "evidence": []}
     if not explained:
         return {"verdict": None, "evidence": [], "pending": True}
-    comparisons = explained.comparisons  # the two pages alone, then what stands behind them
-    if all(side["is_entity"] for side in sides):
-        comparisons = comparisons[::-1]
-    return {"verdict": explained.verdict, "evidence": [*map(waterfall, comparisons)]}
+    verdict, comparisons = explained.verdict, explained.comparisons
+    if all(side["is_entity"] for side in sides) and len(comparisons) > 1:
+        # The first comparison is of the two sample pages, which nobody asked about.
+        pages, entities = comparisons
+        comparisons = [entities]
+        if pages.score >= pages.threshold > entities.score:
+            verdict = "As a whole, they have too little in common."
+    return {"verdict": verdict, "evidence": [*map(waterfall, comparisons)]}

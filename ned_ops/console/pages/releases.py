@@ -5,7 +5,7 @@ from typing import Any
 
 from fastapi import APIRouter, HTTPException, Response
 
-from ned_ops.console.index import THREADS, Row
+from ned_ops.console.index import MEMORY_MB, THREADS, Row
 from ned_ops.console.visit import PageNumber, Paging, Visit, Visiting
 from ned_ops.console.watcher import NothingPublished, if_ready
 from ned_ops.lake.database import Database
@@ -78,10 +78,10 @@ def _kept(visit: Visit, number: int) -> Release:
 
 def _moves(storage: Storage, older: Release, newer: Release) -> Row:
     """Whole states are compared, which is what makes it right across rollbacks and rebuilds."""
-    with Database(storage, threads=THREADS) as database:
+    with Database(storage, MEMORY_MB, THREADS) as database:
         for name, release in (("older", older), ("newer", newer)):
             database.view_state(release.tables or newer.tables)  # release 0 has not even columns
-            database.run("console/changes/state", any=bool(release.number)).create(name)
+            database.run("console/changes/state", published=bool(release.number)).create(name)
         database.view_table("mentions", newer.all_tables())
         totals = database.rows("console/changes/totals")[0]
         return totals | {"entities": database.rows("console/changes/entities", most=MOST_ENTITIES)}

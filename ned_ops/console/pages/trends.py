@@ -7,7 +7,7 @@ from functools import partial
 from fastapi import APIRouter, Response
 
 from ned_ops.console.charts import Chart, chart
-from ned_ops.console.index import Row
+from ned_ops.console.index import MEMORY_MB, Row
 from ned_ops.console.pages.quality import STAGES
 from ned_ops.console.visit import Visiting
 from ned_ops.console.watcher import PATIENCE_SECONDS, NothingPublished, Watcher
@@ -106,7 +106,7 @@ def _shapes(watcher: Watcher, releases: list[Release]) -> list[Row]:
 
 
 def _shape(storage: Storage, release: Release) -> Row:
-    with Database(storage, threads=1) as database:
+    with Database(storage, MEMORY_MB, threads=1) as database:
         database.view_state(release.tables)
         database.views(release.tables, "lineage")
         return database.rows("console/shape", release=release.number)[0]

@@ -36,13 +36,13 @@
         interaction: { mode: "index", intersect: false },
         scales: {
           x: { stacked, offset: true, grid: { display: false }, ticks: { maxRotation: 0 } },
-          y: { stacked, beginAtZero: true, ticks: { maxTicksLimit: 5, callback: format } },
+          y: { stacked, beginAtZero: !spec.series.some((line) => line.dashed), ticks: { maxTicksLimit: 5, callback: format } },
         },
         plugins: {
           legend: {
             display: datasets.length > 1 || !spec.title.toLowerCase().includes(datasets[0].label),
             position: "bottom",
-            labels: { boxWidth: 10, boxHeight: 10 },
+            labels: { usePointStyle: true, boxHeight: 7, padding: 8 },
           },
           tooltip: { callbacks: { label: (at) => `${at.dataset.label}: ${at.raw === null ? "–" : format(at.raw)}` } },
         },

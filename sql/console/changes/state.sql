@@ -1,2 +1,2 @@
 -- One row for each mention of a release.
-SELECT mention, entity FROM entity_of WHERE getvariable('any');
+SELECT mention, entity FROM entity_of WHERE getvariable('published');

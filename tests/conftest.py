@@ -20,6 +20,15 @@ for name in [name for name in os.environ if name.startswith("NED_OPS_")]:
     del os.environ[name]
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share a costly fixture go to one worker: a file's, or all that share Airflow."""
+    for item in items:
+        if not item.get_closest_marker("xdist_group"):
+            shared = "airflow" in item.fixturenames
+            item.add_marker(pytest.mark.xdist_group("airflow" if shared else item.path.stem))
+
+
 @pytest.fixture
 def lake(tmp_path):
     return Lake(tmp_path / "lake")

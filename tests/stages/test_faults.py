@@ -21,8 +21,6 @@ from tests.stages import dying
 
 KILLS = int(os.environ.get("KILLS", "4"))  # `make test-faults` asks for 50
 
-pytestmark = pytest.mark.xdist_group("faults")
-
 
 @pytest.fixture(scope="module")
 def clean(tmp_path_factory):

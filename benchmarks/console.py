@@ -184,9 +184,10 @@ def measure(airflow: EmbeddedAirflow, lake: Lake, visitor: Visitor, times: int) 
             raise SystemExit(airflow.api.failure(failed[0]))
         return visitor.sees(first.number + 1)
 
-    pair = [entity["sample"] for entity in visitor.data("name", name="Paris")["entities"][:2]]
-    merge = {"kind": "same", "mentions": pair, "reason": "a benchmark"}
-    airflow.api.post("/ned-ops/corrections", json=merge).raise_for_status()
+    largest = visitor.data("name", name=HARDEST)["entities"][0]["entity_id"]
+    pair = visitor.data("entity", id=largest, order="least-sure")["mentions"][:2]
+    split = {"kind": "differ", "mentions": pair, "reason": "a benchmark"}
+    airflow.api.post("/ned-ops/corrections", json=split).raise_for_status()
     report("  while a run publishes, and it is indexed", visitor.browse(published))
 
     if times > 1:

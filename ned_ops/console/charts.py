@@ -36,8 +36,8 @@ def chart(
 
 
 def waterfall(comparison: "Comparison") -> Chart:
-    """Each kind of evidence moves the score on from where the last left it."""
-    evidence = comparison.evidence
+    """Each kind of evidence moves the score on from where the last left it, strongest first."""
+    evidence = sorted(comparison.evidence, key=lambda reason: -abs(reason.weight))
     start = comparison.score - sum(reason.weight for reason in evidence)
     steps = [
         {"label": e.feature, "weight": e.weight, "note": e.note, "shared": e.shared, "total": False}

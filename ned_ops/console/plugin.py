@@ -8,14 +8,12 @@ from urllib.parse import quote
 from airflow.plugins_manager import AirflowPlugin
 
 PREFIX = "ned-ops"
-
-
-def _icon(colour: str) -> str:
-    return "data:image/svg+xml," + quote(
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24" fill="none" stroke="{colour}"'
-        ' stroke-width="2"><circle cx="5" cy="6" r="3"/><circle cx="5" cy="18" r="3"/>'
-        '<circle cx="18" cy="12" r="4"/><path d="M8 7.5l6.5 3M8 16.5l6.5-3"/></svg>'
-    )
+# In a colour that shows in both themes, selected or not.
+_ICON = "data:image/svg+xml," + quote(
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24" fill="none" stroke="#e8890c" '
+    'stroke-width="2.2"><circle cx="5" cy="6" r="3"/><circle cx="5" cy="18" r="3"/>'
+    '<circle cx="18" cy="12" r="4"/><path d="M8 7.5l6.5 3M8 16.5l6.5-3"/></svg>'
+)
 
 
 @cache
@@ -39,9 +37,6 @@ class LazyConsole:
         await self._app(scope, receive, send)
 
 
-_ICONS = {"icon": _icon("#1f2937"), "icon_dark_mode": _icon("#e5e7eb")}
-
-
 class Console(AirflowPlugin):
     name = "ned_ops"
     fastapi_apps: ClassVar[list[Any]] = [  # type: ignore[misc]
@@ -55,7 +50,7 @@ class Console(AirflowPlugin):
             "href": f"{PREFIX}/",
             "url_route": "console",
             "nav_top_level": True,
-            **_ICONS,
+            "icon": _ICON,
         },
         {
             "name": "Quality",
@@ -63,6 +58,6 @@ class Console(AirflowPlugin):
             "href": f"{PREFIX}/run?dag={{DAG_ID}}&run={{RUN_ID}}",
             "url_route": "quality",
             "applies_to": {"dag.tags.name": ["ned-ops"]},
-            **_ICONS,
+            "icon": _ICON,
         },
     ]

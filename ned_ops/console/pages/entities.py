@@ -17,7 +17,7 @@ from ned_ops.queries.status import status_of
 router = APIRouter()
 
 MOST_FOUND = 40
-MOST_LISTED = 8  # facets or sites
+MOST_FACETS, MOST_SITES = 5, 8
 Held = Annotated[str, Query(alias="with", max_length=40)]  # an entity to compare with the next one
 
 
@@ -80,7 +80,7 @@ def entity(
     tables = {"members": members}
     (summary,) = summaries(index, members)
     del summary["entity"]
-    counts = index.ask("spread", tables, most=MOST_LISTED).to_pylist()[0]
+    counts = index.ask("spread", tables, most=MOST_SITES).to_pylist()[0]
     listed = index.ask("mentions", tables, facet=facet, surest=order == "surest")
     paging = Paging(page, len(listed))
     by_crawl = dict(counts["by_crawl"])
@@ -113,7 +113,7 @@ def summaries(index: Index, members: pa.Table) -> list[Row]:
 
 
 def _facets(index: Index, members: pa.Table) -> list[Row]:
-    facets = index.ask("facets", {"members": members}, most=MOST_LISTED)
+    facets = index.ask("facets", {"members": members}, most=MOST_FACETS)
     if len(facets) < 2:
         return []
     theirs = members.filter(pc.is_in(members["facet"], facets["facet"]))

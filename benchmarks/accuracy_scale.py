@@ -9,38 +9,65 @@ largest entity has four fields, as facets. Parts and profiles are made as the st
 
 import argparse
 import time
+from functools import cache
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ned_ops.arrays import Array, group_offsets
+from ned_ops.arrays import Array, group_offsets, ragged
 from ned_ops.document import DOCUMENTS
-from ned_ops.features.statistics import Statistics
+from ned_ops.features.statistics import Statistics, count_features
+from ned_ops.features.words import features_of_words
 from ned_ops.lake.slices import concatenate
+from ned_ops.methods.adaptive.lexicon import load_lexicon
 from ned_ops.methods.adaptive.method import Adaptive
-from ned_ops.methods.adaptive.training.editions import extract
+from ned_ops.methods.adaptive.training.editions import Corpus, extract
 from ned_ops.methods.interface import Batch, Vectors
 from ned_ops.metrics.evaluate import score
 from ned_ops.settings import Settings
+from ned_ops.text.hashing import combine
 
 NAME = "Alex Rivera"
-FIELDS, WORDS = 50, 30
+FIELDS, FACETS, FIELD_WORDS, OWN_WORDS, WORDS = 50, 4, 300, 20, 30
+SHARES = 0.3, 0.2, 0.5  # of a page's words: its entity's, its field's, and common ones
 
 
-def invent(entity: Array, random: np.random.Generator) -> pa.Table:
-    shape = len(entity), WORDS
-    field = np.where(entity == 1, FIELDS + random.integers(4, size=len(entity)), entity % FIELDS)
-    own = 1_000_000 + 100 * entity[:, None] + random.integers(20, size=shape)
-    shared = 100_000 + 1000 * field[:, None] + random.integers(300, size=shape)
-    common = np.exp(random.uniform(0, np.log(20_000), shape)).astype(np.int64)
-    words = np.choose(random.choice(3, shape, p=[0.35, 0.15, 0.5]), [own, shared, common])
-    lists = pa.ListArray.from_arrays(np.arange(0, words.size + 1, WORDS), words.ravel().astype(str))
-    text = pc.binary_join_element_wise(NAME, pc.binary_join(lists, " zq"), " zq")
-    given = {"text": text, "query": pa.repeat(NAME, len(text))}
-    return pa.table(
-        [given.get(f.name, pa.nulls(len(text))).cast(f.type) for f in DOCUMENTS], schema=DOCUMENTS
+@cache
+def field_words() -> Array:
+    """For each field, the words of the lexicon that are nearest to one of them."""
+    vectors = load_lexicon().vectors[:-1]
+    vectors = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+    seeds = np.random.default_rng(0).choice(10_000, FIELDS + FACETS, replace=False)
+    return np.argsort(-vectors[seeds] @ vectors.T, axis=1)[:, :FIELD_WORDS]
+
+
+def invent(entity: Array, random: np.random.Generator) -> Corpus:
+    """The lexicon holds no spellings, so pages are written in stand-ins and then given words."""
+    lexicon, shape = load_lexicon(), (len(entity), WORDS)
+    field = np.where(
+        entity == 1, FIELDS + random.integers(FACETS, size=len(entity)), entity % FIELDS
     )
+    own = combine(entity.repeat(WORDS), random.integers(OWN_WORDS, size=shape).ravel())
+    choices = [
+        5000 + own.reshape(shape) % (lexicon.unknown - 5000),
+        field_words()[field[:, None], random.integers(FIELD_WORDS, size=shape)],
+        random.choice(len(lexicon.share), shape, p=lexicon.share / lexicon.share.sum()),
+    ]
+    rows = np.choose(random.choice(3, shape, p=SHARES), choices).ravel()
+    lists = pa.ListArray.from_arrays(np.arange(0, len(rows) + 1, WORDS), rows.astype(str))
+    text = pc.binary_join_element_wise(NAME, pc.binary_join(lists, " of zq"), " of zq")
+    given = {"text": text, "query": pa.repeat(NAME, len(text))}
+    columns = [given.get(f.name, pa.nulls(len(text))).cast(f.type) for f in DOCUMENTS]
+    signatures, mentions, *_ = extract(pa.table(columns, schema=DOCUMENTS), {})
+
+    words = ragged(signatures["words"])
+    stand_ins = features_of_words(" ".join(f"zq{row}" for row in range(lexicon.unknown)))
+    row = pc.index_in(words.values, pa.array(stand_ins))
+    real = pc.coalesce(pa.array(lexicon.features).take(row), words.values)
+    column = pa.LargeListArray.from_arrays(words.offsets, real)
+    signatures = signatures.drop_columns("words").append_column("words", column)
+    return Corpus(signatures, mentions, count_features(signatures), {})
 
 
 def resolve(method: Adaptive, vectors: Vectors, settings: Settings) -> Array:
@@ -74,10 +101,7 @@ def main() -> None:
     )
     for count in parser.parse_args().sizes:
         entity = random.zipf(1.6, count)
-        pieces = [
-            extract(invent(some, random), {})
-            for some in np.array_split(entity, 1 + count // 20_000)
-        ]
+        pieces = [invent(some, random) for some in np.array_split(entity, 1 + count // 20_000)]
         statistics = Statistics.add_up(piece.statistics for piece in pieces)
         vectors = Vectors(
             *concatenate(method.weigh(p.signatures, p.mentions, statistics) for p in pieces)

@@ -17,18 +17,34 @@ GROUP = 256  # mentions compared at once; the work per mention grows with it
 LARGEST_SAMPLE, SMALLEST_SAMPLE = 64, 6  # mentions that stand for a cluster which has that many
 ANCHORS, ANCHOR_SAMPLE = 4, 16  # a crowded block's largest clusters take part in every group
 FEWEST_ROUNDS, MOST_ROUNDS = 8, 24
-CAUTION = 1.0  # log-odds added in a crowded block, where a cluster has many chances to go wrong
+# Log-odds added to the stop. The larger a block, the more entities a cluster can be mistaken for,
+# while the pieces of one entity only grow more alike.
+CAUTION_PER_DOUBLING, MOST_CAUTION = 0.4, 2.0
+CROWD_CAUTION = 0.5  # more, where a cluster meets others round after round
 
 # Takes rows, their groups' offsets, their first labels and added log-odds; gives their labels.
-Merge = Callable[[Array, Array, Array, float], Array]
+Merge = Callable[[Array, Array, Array, Array], Array]
 
 
-def join_clusters(space: Space, offsets: Array, label: Array, size: Array, merge: Merge) -> Array:
+def caution_for(mentions: Array) -> Array:
+    doublings = np.log2(mentions.clip(min=2 * GROUP) / (2 * GROUP))
+    return (CAUTION_PER_DOUBLING * doublings).clip(max=MOST_CAUTION)
+
+
+def join_clusters(
+    space: Space,
+    offsets: Array,
+    label: Array,
+    size: Array,
+    merge: Merge,
+    least_caution: Array | float,
+) -> Array:
     """Merged labels, each the first row that has it. `size` is that of each row's cluster."""
     label = label.astype(np.int64)
     block = np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
     mass = np.where(label == np.arange(len(label)), size, 0).astype(np.int64)
     clusters = np.bincount(block[mass > 0], minlength=len(offsets) - 1)
+    caution = np.maximum(caution_for(np.bincount(block, mass, len(offsets) - 1)), least_caution)
     rows = np.flatnonzero(clusters[block] > 1)
     for turn in count():
         if not len(rows):
@@ -43,12 +59,14 @@ def join_clusters(space: Space, offsets: Array, label: Array, size: Array, merge
         target, is_open = np.arange(len(nodes)), np.zeros(len(offsets) - 1, bool)
         fits = np.flatnonzero(~np.repeat(crowded, np.diff(blocks)))
         groups = group_offsets(block[nodes[fits]])
-        target[fits] = fits[_merge_nodes(rows, starts[fits], taken[fits], groups, merge, 0.0)]
+        care = caution[block[nodes[fits[groups[:-1]]]]]
+        target[fits] = fits[_merge_nodes(rows, starts[fits], taken[fits], groups, merge, care)]
         for first, stop in zip(blocks[:-1][crowded], blocks[1:][crowded], strict=True):
             own = slice(first, stop)
             picked = rows[starts[own] + turn % available[own]]
             order = _order(space, picked, mass[nodes[own]], turn)
-            found = _merge_crowd(rows, starts[own], taken[own], mass[nodes[own]], order, merge)
+            crowd = starts[own], taken[own], mass[nodes[own]], order
+            found = _merge_crowd(rows, *crowd, merge, caution[block[nodes[first]]] + CROWD_CAUTION)
             target[own] = first + found
             joined = np.mean(found != np.arange(len(found)))
             if turn < FEWEST_ROUNDS or (joined > 0.005 and turn < MOST_ROUNDS):
@@ -79,7 +97,7 @@ def _sample_sizes(mass: Array, blocks: Array) -> Array:
 
 
 def _merge_nodes(
-    rows: Array, starts: Array, taken: Array, groups: Array, merge: Merge, caution: float
+    rows: Array, starts: Array, taken: Array, groups: Array, merge: Merge, caution: Array
 ) -> Array:
     """For each cluster, the index of the first one in its group that it is merged with."""
     bounds = np.concatenate(([0], np.cumsum(taken)))
@@ -89,7 +107,13 @@ def _merge_nodes(
 
 
 def _merge_crowd(
-    rows: Array, starts: Array, taken: Array, mass: Array, order: Array, merge: Merge
+    rows: Array,
+    starts: Array,
+    taken: Array,
+    mass: Array,
+    order: Array,
+    merge: Merge,
+    caution: Array,
 ) -> Array:
     """One round over one block: clusters that are neighbours in `order` meet, with the anchors."""
     anchors = np.argsort(-mass, kind="stable")[:ANCHORS]
@@ -99,7 +123,7 @@ def _merge_crowd(
     cuts = group_offsets(np.cumsum(taken[order]) // GROUP)
     members = np.insert(order, cuts[:-1].repeat(len(anchors)), np.tile(anchors, len(cuts) - 1))
     groups = cuts + len(anchors) * np.arange(len(cuts))
-    found = members[_merge_nodes(rows, starts[members], taken[members], groups, merge, CAUTION)]
+    found = members[_merge_nodes(rows, starts[members], taken[members], groups, merge, caution)]
     target = np.empty(len(mass), np.int64)
     target[members] = found
     # Only the first group may join anchors: one slip among many groups would chain them.

@@ -13,6 +13,7 @@ from ned_ops.methods.adaptive.inputs import (
     CLOSENESS,
     GROUP_INPUTS,
     INPUTS,
+    SURROUNDINGS,
     describe_group,
     describe_pairs,
 )
@@ -28,6 +29,7 @@ RULE_SLOPE, RULE_POWER = 2.0, 1.75
 # A round takes the merges within BAND of its best, and any above SURE. Both are log-odds.
 BAND, SURE = 1.5, 2.5
 UNFAMILIAR = -2.0  # trust in the network falls from log-odds of 0 to none at these
+LIKES = 4.5  # the cap in `_favour_likes` where agreement is the same across as within
 HUB = 4  # a cluster may absorb several others in one round if it is this many times their size
 
 
@@ -113,6 +115,8 @@ def _merge_groups(
                 found = propose(clusters, count, candidates)
                 describe_pairs(clusters, n, count, candidates, found, group, inputs)
                 judge(model, trust, group, inputs, found, candidates.odds)
+                if stop > stops[at, 1]:
+                    _favour_likes(inputs, found, candidates.odds)
                 before = count
                 count = merge_round(clusters, n, count, candidates, found, stop, scratch)
             if phase == 0:
@@ -120,6 +124,19 @@ def _merge_groups(
                 _first_rows(clusters.facet, first, n, scratch[0], out.facet)
         refused = found if count > 1 else 0
         note_doubts(clusters, n, count, candidates, refused, trust, out.doubts[first : first + n])
+
+
+@kernel
+def _favour_likes(inputs: Array, found: int, odds: Array) -> None:
+    """Cap the odds of two clusters that agree far less with each other than either does within.
+
+    Pieces of one entity are alike, and a tight facet can still join its entity's loose core. This
+    stops the neighbouring entities of a large block from chaining.
+    """
+    for row in range(found):
+        within = min(inputs[row, SURROUNDINGS], inputs[row, SURROUNDINGS + 1])
+        gap = inputs[row, AVERAGES + AGREEMENT] - within
+        odds[row] = min(odds[row], LIKES + RULE_SLOPE * gap)
 
 
 @kernel

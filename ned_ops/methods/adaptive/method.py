@@ -9,7 +9,7 @@ import pyarrow as pa
 from ned_ops.arrays import Array
 from ned_ops.features.statistics import Statistics
 from ned_ops.methods.adaptive import weights
-from ned_ops.methods.adaptive.joining import GROUP, join_clusters
+from ned_ops.methods.adaptive.joining import GROUP, caution_for, join_clusters
 from ned_ops.methods.adaptive.lexicon import load_lexicon
 from ned_ops.methods.adaptive.merging import merge_groups
 from ned_ops.methods.adaptive.model import Model, load_model
@@ -18,7 +18,7 @@ from ned_ops.methods.adaptive.similarity import Space
 from ned_ops.methods.interface import Batch, Clusters, Explanation, Vectors
 from ned_ops.settings.adaptive import AdaptiveSettings
 
-VERSION = 4  # raise it when results change, the lexicon included
+VERSION = 5  # raise it when results change, the lexicon included
 
 
 class Adaptive:
@@ -52,27 +52,29 @@ class Adaptive:
         bounds = np.append(offsets[part] + sizes[part] * piece // pieces[part], len(rows))
         # A merge cannot be undone, so close calls wait until the whole block is seen. The fewer
         # mentions a piece has, the more readily the model would take them for one entity.
-        final = (whole & (pieces == 1))[part]
-        caution = np.where(final, 0.0, (1 + 50 / np.diff(bounds)).clip(max=3))
+        caution = (1 + 50 * pieces / sizes).clip(max=3) + caution_for(sizes)
+        caution[whole & (pieces == 1)] = 0
         facet, cluster, doubts = merge_groups(
-            space, rows, bounds, self.model, self.threshold, caution=caution
+            space, rows, bounds, self.model, self.threshold, caution=caution[part]
         )
         confidence = probabilities(self.model.confidence, doubts)
         size = np.bincount(cluster)[cluster] * np.repeat(pieces > 1, sizes)  # 0: left as it is
-        cluster = self._join(space, offsets, cluster, size)
+        cluster = self._join(space, offsets, cluster, size, np.where(whole, 0, caution))
         return Clusters(facet, cluster, confidence, np.zeros(len(rows), bool))
 
     def recluster(self, blocks: Batch, cluster: Array, size: Array) -> Array:
-        return self._join(Space.of(blocks.vectors), blocks.offsets, cluster, size)
+        return self._join(Space.of(blocks.vectors), blocks.offsets, cluster, size, 0.0)
 
     def explain(self, vectors: Vectors, first: Array, second: Array) -> Explanation:
         from ned_ops.methods.adaptive.explanation import explain
 
         return explain(Space.of(vectors), first, second, self.model, self.threshold)
 
-    def _join(self, space: Space, offsets: Array, label: Array, size: Array) -> Array:
-        def merge(rows: Array, groups: Array, start: Array, caution: float) -> Array:
-            stop = self.threshold + caution
-            return merge_groups(space, rows, groups, self.model, stop, start).cluster
+    def _join(
+        self, space: Space, offsets: Array, label: Array, size: Array, least_caution: Array | float
+    ) -> Array:
+        def merge(rows: Array, groups: Array, start: Array, caution: Array) -> Array:
+            model, stop = self.model, self.threshold
+            return merge_groups(space, rows, groups, model, stop, start, caution).cluster
 
-        return join_clusters(space, offsets, label, size, merge)
+        return join_clusters(space, offsets, label, size, merge, least_caution)

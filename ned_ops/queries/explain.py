@@ -103,11 +103,18 @@ def _compare(
         )
     else:
         sides["their two entities"] = entity == pair[0]["entity"], entity == pair[1]["entity"]
-    words = _words(database, pair)
-    for n, (of, (first, second)) in enumerate(sides.items()):
-        if n == 0 or first.sum() + second.sum() > 2:
-            found = method.explain(vectors, np.flatnonzero(first), np.flatnonzero(second))
-            yield _in_words(of, found, words)
+    found = {
+        of: method.explain(vectors, np.flatnonzero(first), np.flatnonzero(second))
+        for n, (of, (first, second)) in enumerate(sides.items())
+        if n == 0 or first.sum() + second.sum() > 2
+    }
+    # What two sides share is on the pages of either, so the smaller entity's will do.
+    smaller = min((entity == row["entity"] for row in pair), key=np.count_nonzero)
+    database.load("worded", sample.filter(smaller | one | other).select(["page"]))
+    shared = [f for each in found.values() for e in each.evidence for f in e.shared]
+    words = _words(database, shared)
+    for of, explanation in found.items():
+        yield _in_words(of, explanation, words)
 
 
 def _vectors(database: Database, release: Release, method: Method, sample: pa.Table) -> Vectors:
@@ -128,22 +135,24 @@ def _vectors(database: Database, release: Release, method: Method, sample: pa.Ta
     return Vectors(documents, mentions.take(np.argsort(np.concatenate(order))))
 
 
-def _words(database: Database, pair: list[dict[str, Any]]) -> dict[int, str]:
-    """Features are hashes, so their words are found again in the two pages."""
-    texts = [text for row in pair for text in (row["text"], row["title"]) if text]
+def _words(database: Database, features: list[int]) -> dict[int, str]:
+    """Features are hashes, so their words are found again in the pages."""
+    pages = database.rows("explain/pages")
+    texts = [text for row in pages for text in (row["text"], row["title"]) if text]
     tokens = tokenize(pa.array(texts, pa.string()))
     words = {}
-    for at in np.unique(tokens.word, return_index=True)[1]:
+    distinct, firsts = np.unique(tokens.word, return_index=True)
+    for at in firsts[np.isin(distinct, features)]:
         text = texts[np.searchsorted(tokens.offsets, at, "right") - 1]
         words[int(tokens.word[at])] = text[tokens.start[at] : tokens.end[at]].lower()
-    sites = [row["site"] for row in pair if row["site"]]
+    sites = [row["site"] for row in pages if row["site"]]
     words.update(
         zip(features_of(keys_of(pa.array(sites, pa.string()))).tolist(), sites, strict=True)
     )
     company = database.table("explain/company")
     for key in ("standard_key", "name_key"):
-        features = features_of(company[key].to_numpy()).tolist()
-        words.update(zip(features, company["name"].to_pylist(), strict=True))
+        hashes = features_of(company[key].to_numpy()).tolist()
+        words.update(zip(hashes, company["name"].to_pylist(), strict=True))
     return words
 
 

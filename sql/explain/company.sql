@@ -1,2 +1,2 @@
--- One row for each name on the pages of the mentions that were asked about.
-SELECT DISTINCT name_key, standard_key, name FROM stored_mentions SEMI JOIN asked USING (crawl, page) ORDER BY name;
+-- One row for each name on the pages that give features their words.
+SELECT DISTINCT name_key, standard_key, name FROM stored_mentions SEMI JOIN worded USING (page) ORDER BY name;

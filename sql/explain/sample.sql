@@ -8,6 +8,6 @@ WITH ranked AS (
     FROM neighbours
     QUALIFY row_number() OVER (PARTITION BY side ORDER BY is_asked DESC, mention) <= getvariable('most')
 )
-SELECT DISTINCT ON (mention) mention, entity, batch, row
+SELECT DISTINCT ON (mention) mention, entity, page, batch, row
 FROM ranked JOIN stored_mentions USING (mention, page)
 ORDER BY mention, crawl DESC;

@@ -17,7 +17,11 @@ from ned_ops.cli.experiment import print_results
 SAMPLES = {"samples": [0.1, 0.2, 0.4, 1], "reference": 0.2}
 EXPERIMENTS: dict[str, dict[str, Any]] = {
     "paper": {"preset": "sarmento", **SAMPLES},
-    "lowered": {"preset": "sarmento", "sweep": {"linkgraph.s_min": [0.01, 0.02, 0.04]}, **SAMPLES},
+    "lowered": {
+        "preset": "sarmento",
+        "sweep": {"linkgraph.s_min": [0.01, 0.02, 0.03, 0.05]},
+        **SAMPLES,
+    },
     "methods": {"information": True},
 }
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 Row = dict[str, Any]
-WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM = 460, 290, 58, 16, 12, 44  # pixels
+WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM = 460, 290, 62, 26, 12, 44  # pixels
 
 
 class Axis(NamedTuple):

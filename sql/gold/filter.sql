@@ -1,11 +1,16 @@
 -- One row for each gold mention. `judged` has every page and name that it mentions, kept or not.
+-- Stored first, as DuckDB can run out of memory when it aggregates straight from a union.
+CREATE TABLE ties AS SELECT *, true AS dumped FROM wiki_ties UNION ALL SELECT *, false FROM crawl_ties;
+
 CREATE TABLE pairs AS
 SELECT
     doc_id, name_key, min(seed) AS seed, min(seed) = max(seed) AS one_seed,
     if(bool_or(dumped), 'wikipedia', 'crawl') AS source,
     ['seed', 'in', 'out'][min(list_position(['seed', 'in', 'out'], direction))] AS direction
-FROM (SELECT *, true AS dumped FROM wiki_ties UNION ALL SELECT *, false FROM crawl_ties)
+FROM ties
 GROUP BY doc_id, name_key;
+
+DROP TABLE ties;
 
 -- The same entity has a title in each wiki, so a name takes its gold from one of them.
 CREATE TABLE chosen AS

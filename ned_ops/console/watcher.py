@@ -1,5 +1,6 @@
 """Follows the lake from the web server, and does slow work away from requests."""
 
+import gc
 import logging
 import threading
 from collections.abc import Callable, Hashable
@@ -90,6 +91,7 @@ class Watcher:
                     self._building = None
             if self._index and not self._may_serve(self._index.release):
                 self._index = None
+                gc.collect()  # or a cycle left by some request could keep its files open
 
     def log(self) -> corrections.Log:
         return corrections.Log(self._corrections.read())

@@ -13,6 +13,7 @@ from ned_ops.lake.jobs import Unit
 from ned_ops.lake.releases import Crawl
 from ned_ops.quality.ranges import Range, by_ratio, by_rise
 from ned_ops.settings import Settings
+from ned_ops.stages.ingest import ingested_path
 from ned_ops.stages.stage import Run, Stage
 
 if TYPE_CHECKING:
@@ -70,7 +71,7 @@ def _recent(run: Run, crawl: Crawl) -> list[Crawl]:
     ingested = {entry.path: entry.modified for entry in run.storage.entries("ingested")}
 
     def when(other: Crawl) -> float:
-        return _seconds(other.date) or ingested.get(f"ingested/{other.id}.json", 0)
+        return _seconds(other.date) or ingested.get(ingested_path(other.id), 0)
 
     now = _seconds(crawl.date) or math.inf
     return sorted((other for other in others if when(other) <= now), key=when)[-MOST_CRAWLS:]

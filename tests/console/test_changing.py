@@ -1,7 +1,7 @@
 """The console while its lake changes."""
 
-import gc
 import threading
+import time
 import weakref
 
 import pytest
@@ -74,9 +74,11 @@ def test_the_last_release_is_served_meanwhile_unless_something_was_forgotten(
         add(pages([1]), "2026-02")
         assert "Release 2 is being indexed" in console.get(f"/name?name={NAME}").text
         lake.forget(names=[NAME])
+        deadline = time.monotonic() + 60
+        while first():  # nobody asks for anything, and still the index goes
+            assert time.monotonic() < deadline
+            time.sleep(0.1)
         assert console.get(f"/name?name={NAME}&format=json").status_code == 202
-        gc.collect()
-        assert first() is None
     finally:
         go_on.set()
     assert console.data("/search", q="Rivera")["names"] == []

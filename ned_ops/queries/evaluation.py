@@ -65,17 +65,23 @@ class Trial:
     @cached_property
     def assignments(self) -> pa.Table:
         with self.opened() as database:
-            rows = database.stream("evaluate/assignments")
+            assigned = database.stream("evaluate/assignments").read_all()
+            rows = database.stream("evaluate/mentions")
             empty = pa.RecordBatch.from_pylist([], rows.schema)
             found = pa.Table.from_batches(
                 batch.set_column(0, "doc_id", pa.array(keys_of(batch["doc_id"])))
                 for batch in chain(rows, [empty])
             )
+        # A mention that a correction has struck out has no entity, and so is missing.
+        assigned = assigned.take(pc.index_in(found["mention"], assigned["mention"]))
         name = whole(pc.index_in(found["name_key"], pa.array(self._name_keys)))
-        columns = {"name": pa.DictionaryArray.from_arrays(name, self._names)}
-        return pa.table(
-            columns | {"doc_id": found[0], "entity_id": found["entity"], "cut": found["cut"]}
-        )
+        columns = {
+            "doc_id": found["doc_id"],
+            "name": pa.DictionaryArray.from_arrays(name, self._names),
+            "entity_id": assigned["entity"],
+            "cut": assigned["cut"],
+        }
+        return pa.table(columns).filter(assigned["entity"].is_valid())
 
     @property
     def found(self) -> pa.Table:

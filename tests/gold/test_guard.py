@@ -87,6 +87,8 @@ def test_evaluate_counts_absent_pages_as_missing_and_shows_the_rest_apart(lake, 
     assert [(part["scope"], part["bcubed_f"]) for part in found["parts"]] == [("covered", 1)]
     shown = invoke(lake, "evaluate", "--gold", gold, "--names").stdout
     assert "all in one" in shown and "66.7%" in shown
+    lake.correct("not-a-name", ("pilot-0", corpus.NAME), reason="a test")
+    assert lake.evaluate(gold).summary["missing"] == 7
 
 
 def test_the_worst_names_come_with_their_merges_and_splits(lake, add, tmp_path):

@@ -52,12 +52,8 @@ def eight_crawls(lake: Lake, folder: Path, order: list[int], settings: Settings)
     ingest = sum(t.seconds for c in lake.manifest().crawls.values() for t in c.timings.values())
     rebuild = timed(lake.rebuild, settings)
     print(f"rebuilt:     {scores()}; kept their id: {kept_ids(lake):.2%}")
-    print(
-        f"rebuild from stored signatures: {rebuild:.1f} s; the last crawl took {seconds / rebuild:.2f} of that"
-    )
-    print(
-        f"with reading and extracting: {rebuild + ingest:.1f} s; {seconds / (rebuild + ingest):.2f} of that"
-    )
+    print(f"rebuild alone: {rebuild:.1f} s; the last crawl took {seconds / rebuild:.2f} of that")
+    print(f"with ingest: {rebuild + ingest:.1f} s; {seconds / (rebuild + ingest):.2f} of that")
 
 
 def many_crawls(lake: Lake, folder: Path, count: int, settings: Settings) -> None:

@@ -55,9 +55,7 @@ def main() -> None:
             print(f"{method:10} {cost.seconds:5.1f} s  {cost.peak_mib:5.0f} MiB{ratio}", flush=True)
             if arguments.one_worker:
                 alone = ned_ops("run", *files, *run, f"{scratch}/{method}-1", "--workers", 1)
-                print(
-                    f"  one worker: {alone.seconds:.1f} s, {alone.seconds / cost.seconds:.2f}x as long"
-                )
+                print(f"  one worker: {alone.seconds:.1f} s, {alone.seconds / cost.seconds:.2f}x")
             for gold in sorted(folder.glob("gold-*.tsv")):
                 print(f"  {held_out(lake, gold)}", flush=True)
             for shards in arguments.shards:

@@ -81,9 +81,7 @@ def publishing(url: str, action: Callable[["Lake"], "Outcome"], as_json: bool = 
             *(f"{count:,} skipped ({why})" for why, count in crawl["skipped"].items()),
             f"{crawl['rejected']:,} rejected",
         ]
-        say(
-            f"Crawl {crawl['crawl']}: {plural(crawl['records'], 'record')} read; {', '.join(fates)}."
-        )
+        say(f"Crawl {crawl['crawl']}: {plural(crawl['records'], 'record')}; {', '.join(fates)}.")
     totals = [
         plural(len(status.crawls), "crawl"),
         plural(status.documents, "document"),

@@ -28,9 +28,7 @@ def status(lake: str, release: int | None, as_json: bool) -> None:
     elif not found.release:
         say("Nothing has been published yet. For the reason: ned-ops export --table gates")
     else:
-        say(
-            f"Release {found.release}, published {found.published:%Y-%m-%d %H:%M} UTC: {found.reason}"
-        )
+        say(f"Release {found.release} of {found.published:%Y-%m-%d %H:%M} UTC: {found.reason}")
         entities = plural(found.entities, "entity", "entities")
         say(f"{plural(found.mentions, 'mention')} in {entities}, by the method {found.method}")
         say()
@@ -76,7 +74,7 @@ def releases(lake: str, as_json: bool) -> None:
     "--table",
     default="assignments",
     show_default=True,
-    help="Or mentions, entities, documents, rejects, crawls, lineage, redirects, gates, corrections.",
+    help="Or mentions, entities, documents, rejects, lineage, gates, and more.",
 )
 @click.option("--format", type=_formats, help="Default: as the file's name says, else jsonl.")
 @_output

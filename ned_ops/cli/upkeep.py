@@ -75,8 +75,6 @@ def verify(lake: str, as_json: bool) -> None:
         for fault in found.faults:
             say(fault)
         checked = f"{plural(found.files, 'file')} of {plural(found.releases, 'release')}"
-        say(
-            f"Checked {checked} ({found.bytes / 1e6:,.1f} MB): {plural(len(found.faults), 'fault')}."
-        )
+        say(f"Checked {checked}: {plural(len(found.faults), 'fault')}.")
     if found.faults:
         raise SystemExit(1)

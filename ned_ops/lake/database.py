@@ -20,7 +20,9 @@ BATCH_ROWS = 1 << 17
 class Database:
     """Queries are named by their file under sql/. They read values with `getvariable`."""
 
-    def __init__(self, storage: Storage, memory_mb: int | None = None, threads: int | None = None) -> None:
+    def __init__(
+        self, storage: Storage, memory_mb: int | None = None, threads: int | None = None
+    ) -> None:
         self.storage = storage
         self._spill = tempfile.TemporaryDirectory(prefix="ned-ops-")
         config: dict[str, Any] = {

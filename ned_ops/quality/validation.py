@@ -47,8 +47,8 @@ def _context() -> Any:
     tasks that share a file context corrupt it."""
     context = gx.get_context(mode="ephemeral")
     context.variables.progress_bars = {"globally": False}  # type: ignore[assignment]
-    options = {"creator": dialect.Connection}
-    context.data_sources.add_sql("lake", connection_string=dialect.URL, kwargs=options)
+    options: Any = {"connection_string": dialect.URL, "kwargs": {"creator": dialect.Connection}}
+    context.data_sources.add_sql("lake", **options)
     return context
 
 

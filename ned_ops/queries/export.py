@@ -2,6 +2,7 @@
 
 import shutil
 import tempfile
+from contextlib import nullcontext
 from pathlib import Path
 from typing import IO
 
@@ -53,25 +54,30 @@ def write(
 ) -> int:
     """Returns the number of rows. A failure leaves any earlier file as it was."""
     (_as_text(rows) if format == "csv" else rows).create_view("exported")
-    fs, path = fsspec.core.url_to_fs(target) if isinstance(target, str) else (None, "")
-    beside = Path(path).parent if fs and "file" in fs.protocol and not _is_device(path) else None
-    if beside and Path(path).is_dir():
-        raise UsageError(f"{target} is a folder. Give the name of a file.")
-    if beside:
-        beside.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".ned-ops-", dir=beside) as folder:
-        draft = Path(folder, "draft")
-        (count,) = database.connection.execute(query(f"export/{format}"), [str(draft)]).fetchall()[
-            0
-        ]
-        if beside:
-            draft.replace(path)
-        elif fs:
-            with draft.open("rb") as source, fs.open(path, "wb") as sink:
-                shutil.copyfileobj(source, sink)
-        else:
-            with draft.open("rb") as source:
-                shutil.copyfileobj(source, target)  # type: ignore[misc]
+    if isinstance(target, str):
+        fs, path = fsspec.core.url_to_fs(target)
+        if "file" in fs.protocol and not _is_device(path):
+            return _replace_file(database, format, Path(path))
+    with tempfile.TemporaryDirectory(prefix="ned-ops-") as folder:
+        count = _copy(database, format, draft := Path(folder, "draft"))
+        opened = fs.open(path, "wb") if isinstance(target, str) else nullcontext(target)
+        with draft.open("rb") as source, opened as sink:
+            shutil.copyfileobj(source, sink)
+    return count
+
+
+def _replace_file(database: Database, format: str, path: Path) -> int:
+    if path.is_dir():
+        raise UsageError(f"{path} is a folder. Give the name of a file.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".ned-ops-", dir=path.parent) as folder:
+        count = _copy(database, format, draft := Path(folder, "draft"))
+        draft.replace(path)
+    return count
+
+
+def _copy(database: Database, format: str, path: Path) -> int:
+    ((count,),) = database.connection.execute(query(f"export/{format}"), [str(path)]).fetchall()
     return int(count)
 
 

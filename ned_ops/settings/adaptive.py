@@ -10,7 +10,7 @@ from ned_ops.settings.section import Section
 class AdaptiveSettings(Section):
     """Settings for the `adaptive` method."""
 
-    certainty: float = Field(0.5, gt=0, lt=1)
+    certainty: float = Field(default=0.5, gt=0, lt=1)
     """How likely two clusters must be to be one entity before they are joined. Higher values
     favour precision, lower ones recall."""
 

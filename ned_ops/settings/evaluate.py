@@ -12,7 +12,7 @@ class EvaluateSettings(Section):
 
     gold: tuple[str, ...] = ()
     """Your own gold files or WePS keys, scored beside any gold from Wikipedia."""
-    tolerance: float = Field(0.01, ge=0, le=1)
+    tolerance: float = Field(default=0.01, ge=0, le=1)
     """A release is stopped if its B-cubed F has clearly fallen by more than this."""
 
     @field_validator("gold", mode="before")

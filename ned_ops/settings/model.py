@@ -32,7 +32,7 @@ class GateSettings(Section):
 
     suites: tuple[str, ...] = ()
     """Folders of your own Great Expectations suites, run beside the built-in ones."""
-    max_reject_rate: float | None = Field(None, ge=0, le=1)
+    max_reject_rate: float | None = Field(default=None, ge=0, le=1)
     """A crawl stops above this share of rejects. By default 0.1, or 0.5 under 200 records."""
     trends: Literal["warn", "stop", "off"] = "warn"
     """What happens to a crawl that is far outside the recent ones."""
@@ -41,17 +41,17 @@ class GateSettings(Section):
 class Settings(Section):
     method: MethodName = "adaptive"
     """How mentions are grouped into entities."""
-    part_size: int = Field(3000, ge=2)
+    part_size: int = Field(default=3000, ge=2)
     """Blocks with more mentions than this are cut into parts (the paper's n_max)."""
-    profile_size: int = Field(64, ge=1)
+    profile_size: int = Field(default=64, ge=1)
     """The most mentions that stand for a cluster when parts and crawls are joined."""
-    shards: int | None = Field(None, ge=1, le=1000)
+    shards: int | None = Field(default=None, ge=1, le=1000)
     """Mapped tasks for clustering. By default it follows the data. Never changes the result."""
-    workers: int | None = Field(None, ge=1)
+    workers: int | None = Field(default=None, ge=1)
     """Processes for a local run. By default, one for each core."""
-    memory_mb: int | None = Field(None, ge=PROCESS_MB)
+    memory_mb: int | None = Field(default=None, ge=PROCESS_MB)
     """A cap on a local run's processes together. It is kept by starting fewer workers."""
-    task_memory_mb: int = Field(768, ge=256)
+    task_memory_mb: int = Field(default=768, ge=256)
     """What DuckDB may hold in one process before it spills to disk. Ingesting takes half."""
 
     read: ReadSettings = ReadSettings()

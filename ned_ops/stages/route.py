@@ -64,7 +64,7 @@ class Route(Stage):
             return
         statistics = add_up(run.storage, run.job.tables["snapshot"])
         mentions = lend_acronyms(
-            mentions, read_parquet(run.storage, *run.job.tables["definitions"])
+            mentions, read_parquet(run.storage, run.job.tables["definitions"][0])
         )
         documents, mentions = method.weigh(signatures, mentions, statistics)
         for name, column in ROUTING.items():

@@ -127,7 +127,7 @@ def _kept_releases(
 
 
 def _may_hold(release: Release, current: Release, forgotten: str) -> bool:
-    """A crawl is free of forgotten records if it has been scrubbed, or scrubbing changed nothing."""
+    """A crawl is clean if it has been scrubbed, or if scrubbing it changed nothing."""
 
     def is_clean(crawl: Crawl) -> bool:
         now = current.crawls.get(crawl.id)

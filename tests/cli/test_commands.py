@@ -187,7 +187,10 @@ def test_settings_come_from_the_file_then_the_environment_then_flags(cli, tmp_pa
 
 
 def test_help_imports_nothing_slow():
-    script = "import sys; from ned_ops.cli import main; main(['--help'], standalone_mode=False); print(*sys.modules)"
+    script = """if True:
+        import sys, ned_ops.cli
+        ned_ops.cli.main(["--help"], standalone_mode=False)
+        print(*sys.modules)"""
     printed = subprocess.run(
         [sys.executable, "-c", script], capture_output=True, text=True, check=True
     ).stdout

@@ -107,9 +107,7 @@ def test_the_newest_version_of_a_page_is_the_evidence(lake, add, order):
 
 
 def test_copies_share_assignments_even_with_nothing_else_to_go_on(lake, add):
-    words = random.Random(0).choices(
-        "a few plain words to fill up one long page of text".split(), k=200
-    )
+    words = random.Random(0).choices([f"word{n}" for n in range(50)], k=200)
     text = f"[{NAME}] {' '.join(words)}"
     add([annotated("a", text), annotated("b", text), annotated("other", f"[{NAME}] wrote.")])
     add([annotated("c", text + " today")], "2026-02")

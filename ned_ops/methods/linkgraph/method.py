@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from ned_ops.arrays import Array, frozen, numbers, ragged
 from ned_ops.features.statistics import Statistics
-from ned_ops.methods.interface import Batch, Clusters, Evidence, Explanation, Vectors
+from ned_ops.methods.interface import Batch, Clusters, Evidence, Explanation, Joined, Vectors
 from ned_ops.methods.linkgraph import kernels
 from ned_ops.methods.linkgraph.weights import weigh_names
 from ned_ops.settings.linkgraph import LinkgraphSettings
@@ -47,17 +47,21 @@ class Linkgraph:
 
     def cluster(self, parts: Batch, whole: Array) -> Clusters:
         s, space = self.settings, _Space(parts.vectors)
-        rule = (s.max_features, s.similarity == "jaccard", s.s_min, s.k_pos)
-        facet = kernels.link_groups(*space.rows, frozen(parts.offsets), *rule, space.dense)
+        offsets, jaccard = frozen(parts.offsets), s.similarity == "jaccard"
+        facet = kernels.link_groups(
+            *space.rows, offsets, s.max_features, jaccard, s.s_min, s.k_pos, space.dense
+        )
         cut = np.bincount(facet)[facet] < s.min_cluster
         facet[cut] = np.flatnonzero(cut)
         cluster = self._merge(space, parts.offsets, np.flatnonzero(whole), facet, 1.0 - cut)
         return Clusters(facet, cluster, np.full(len(facet), np.nan, np.float32), cut)
 
-    def recluster(self, blocks: Batch, cluster: Array, size: Array) -> Array:
+    def recluster(self, blocks: Batch, cluster: Array, size: Array) -> Joined:
         mass = size / np.bincount(cluster)[cluster]
         groups = np.arange(len(blocks.offsets) - 1)
-        return self._merge(_Space(blocks.vectors), blocks.offsets, groups, cluster, mass)
+        return Joined.unrated(
+            self._merge(_Space(blocks.vectors), blocks.offsets, groups, cluster, mass)
+        )
 
     def explain(self, vectors: Vectors, first: Array, second: Array) -> Explanation:
         """The strongest link between the two sides; one is enough to join them."""

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -44,7 +45,7 @@ class Bench:
         return lake
 
     def assign(self, lake: Lake, model: Path | None = None, **settings: object) -> pa.Table:
-        """The gold names' assignments, once the lake's one crawl is clustered with these settings."""
+        """The gold names' assignments, once the lake is clustered with these settings."""
         chosen = {"method": "adaptive", "workers": self.workers, "adaptive.model": model}
         lake.rebuild(chosen | settings)
         return self.of_gold_names(lake, "doc_id, name, entity_id, confidence", "assignments")
@@ -101,7 +102,7 @@ def interval(scores: Scores) -> str:
 def calibration_error(found: pa.Table, gold: pa.Table) -> float:
     """The gap between confidence and the share that is right, in BINS bins, by mention."""
 
-    def keyed(rows: pa.Table, *columns: str) -> dict[tuple[str, str], tuple[object, ...]]:
+    def keyed(rows: pa.Table, *columns: str) -> dict[tuple[str, str], tuple[Any, ...]]:
         keys = zip(fold(rows["name"]).to_pylist(), rows["doc_id"].to_pylist(), strict=True)
         values = zip(*(rows[column].to_pylist() for column in columns), strict=True)
         return dict(zip(keys, values, strict=True))
@@ -110,7 +111,7 @@ def calibration_error(found: pa.Table, gold: pa.Table) -> float:
     for key, entity in keyed(gold, "entity").items():
         if key in answers:
             by_name[key[0]].append((*entity, *answers[key]))
-    stated, right = [], []
+    stated, right = list[float](), list[float]()
     for rows in by_name.values():
         entity, label, confidence = zip(*rows, strict=True)
         stated.extend(confidence)

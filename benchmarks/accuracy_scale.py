@@ -25,7 +25,7 @@ from ned_ops.methods.adaptive.method import Adaptive
 from ned_ops.methods.adaptive.training.editions import Corpus, extract
 from ned_ops.methods.interface import Batch, Vectors
 from ned_ops.metrics.evaluate import score
-from ned_ops.settings import Settings
+from ned_ops.settings import Settings, load_settings
 from ned_ops.text.hashing import combine
 
 NAME = "Alex Rivera"
@@ -88,16 +88,17 @@ def resolve(method: Adaptive, vectors: Vectors, settings: Settings) -> Array:
     merged = method.recluster(
         profiles, np.searchsorted(rows, cluster[rows]), np.bincount(cluster)[cluster[rows]]
     )
-    return merged[np.searchsorted(rows, cluster)]
+    return merged.label[np.searchsorted(rows, cluster)]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sizes", nargs="*", type=int, default=[10**n for n in range(1, 7)])
-    settings, random = Settings(), np.random.default_rng(0)
+    settings, random = load_settings(), np.random.default_rng(0)
     method = Adaptive(settings.adaptive)
     print(
-        "| mentions | entities | found | precision | recall | largest kept whole | recall of those under 10 | CPU s |"
+        "| mentions | entities | found | precision | recall | largest kept whole "
+        "| recall of those under 10 | CPU s |"
     )
     for count in parser.parse_args().sizes:
         entity = random.zipf(1.6, count)

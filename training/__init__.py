@@ -1,1 +1,1 @@
-"""Scripts that rebuild the weights in ned_ops/names/weights. See docs/names.md."""
+"""Scripts that rebuild shipped data. See docs/names.md and docs/adaptive.md."""

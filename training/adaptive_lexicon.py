@@ -1,4 +1,4 @@
-"""Rebuilds the lexicon of `adaptive` from documents whose names recur. Retrain the model afterwards.
+"""Rebuilds the lexicon of `adaptive` from documents whose names recur. Then retrain.
 
 python -m training.adaptive_lexicon INPUT... [--skip GOLD]... [-o FOLDER]
 

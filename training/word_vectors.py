@@ -1,4 +1,4 @@
-"""Word vectors under which contexts of one name are alike. No gold is used: names are the labels."""
+"""Word vectors under which contexts of one name are alike. Names are the only labels."""
 
 import numpy as np
 import scipy.linalg

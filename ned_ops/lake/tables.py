@@ -68,7 +68,11 @@ TABLES = {
         Table("profiles", None, scratch=True),
         Table("routed", _columns(_keys("slice", "mentions")), scratch=True),
         Table("clustered", _columns(_CLUSTERED), scratch=True),
-        Table("merges", _columns(_keys("block", "node", "merged")), scratch=True),
+        Table(
+            "merges",
+            _columns(_keys("block", "node", "merged"), {"confidence": pa.float32()}),
+            scratch=True,
+        ),
         Table("resolved", None, scratch=True),
         # Deltas, one set for each release.
         Table("members", _columns(_keys("release"), _CLUSTERED, _keys("spelling", "page"))),

@@ -6,6 +6,7 @@ what else is in the batch. That is what makes results the same for any number of
 
 from typing import NamedTuple, Protocol
 
+import numpy as np
 import pyarrow as pa
 
 from ned_ops.arrays import Array
@@ -33,6 +34,17 @@ class Clusters(NamedTuple):
     cluster: Array  # int64: the union of facets that this part's evidence supports
     confidence: Array  # float32 in [0, 1]; NaN from a method that gives none
     cut: Array  # bool: left alone by a size cut, and never re-clustered
+
+
+class Joined(NamedTuple):
+    """A value for each row of the profiles."""
+
+    label: Array  # int64, as in `Clusters`
+    confidence: Array  # float32, for a cluster of one mention; NaN keeps what `cluster` gave
+
+    @classmethod
+    def unrated(cls, label: Array) -> "Joined":
+        return cls(label, np.full(len(label), np.nan, np.float32))
 
 
 class Evidence(NamedTuple):
@@ -78,8 +90,8 @@ class Method(Protocol):
     def cluster(self, parts: Batch, whole: Array) -> Clusters:
         """Group each part's mentions. `whole[i]`: part i is all of its block, so this is final."""
 
-    def recluster(self, blocks: Batch, cluster: Array, size: Array) -> Array:
-        """Join the clusters of different parts and crawls, and return the merged labels.
+    def recluster(self, blocks: Batch, cluster: Array, size: Array) -> Joined:
+        """Join the clusters of different parts and crawls.
 
         Each cluster is present as its profile, a sample of its mentions. `cluster` labels them,
         and `size` is how many mentions the cluster has in all.

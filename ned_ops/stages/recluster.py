@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 class Recluster(Stage):
     name = "recluster"
+    version = 2
     mapped = sharded = True
     suites = ("merges",)
 
@@ -36,8 +37,10 @@ class Recluster(Stage):
         block, node = route["block"], route["node"]
         # An entity that a correction spread over two blocks is a node in each.
         _, first, index = np.unique(combine(block, node), return_index=True, return_inverse=True)
-        merged = load_method(run.settings).recluster(blocks, first[index], route["size"])
-        merges = {"block": block[first], "node": node[first], "merged": node[merged[first]]}
+        joined = load_method(run.settings).recluster(blocks, first[index], route["size"])
+        merged, confidence = (column[first] for column in joined)
+        merges = {"block": block[first], "node": node[first], "merged": node[merged]}
+        merges["confidence"] = pa.array(confidence, mask=np.isnan(confidence))
         out.write("merges", pa.table(merges))
 
     def show(self, run: Run, crawl: Crawl | None, database: Database) -> None:

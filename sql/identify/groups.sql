@@ -12,9 +12,15 @@ WITH settled AS (
             WHEN clustered.cluster IS NULL THEN 1
             ELSE clustered.confidence
         END AS confidence,
+        leader IS NOT NULL AS is_new,
         coalesce(placement.cut, clustered.cut, getvariable('lone_is_cut')) AS cut,
         coalesce(entity, clustered.cluster, alone) AS node
     FROM placement LEFT JOIN clustered ON clustered.mention = leader
 )
-SELECT settled.* EXCLUDE (alone), coalesce(merged, node) AS grp
+SELECT
+    -- A new mention that its part left alone was only decided on in re-clustering.
+    settled.* EXCLUDE (alone, is_new) REPLACE (
+        coalesce(CASE WHEN is_new THEN merges.confidence END, settled.confidence) AS confidence
+    ),
+    coalesce(merged, node) AS grp
 FROM settled LEFT JOIN merges USING (block, node);

@@ -72,9 +72,9 @@ def test_parts_are_joined_without_losing_rare_entities():
     vectors, doc_ids = weighed(records)
     parts = clustered(vectors, *np.array_split(np.arange(len(records)), 26)).cluster
     assert len(set(parts)) > 2 * GROUP
-    assert partition(METHOD.recluster(batch(vectors), parts, np.bincount(parts)[parts])) == topics(
-        doc_ids
-    )
+    assert partition(
+        METHOD.recluster(batch(vectors), parts, np.bincount(parts)[parts]).label
+    ) == topics(doc_ids)
 
 
 def test_a_late_mention_joins_its_stored_entity():
@@ -85,7 +85,9 @@ def test_a_late_mention_joins_its_stored_entity():
         np.repeat([0, 20, 40, 41], [20, 20, 1, 1]),
         np.repeat([900_000, 20, 1], [20, 20, 2]),
     )
-    assert partition(METHOD.recluster(batch(vectors), label, size)) == topics(doc_ids)
+    joined = METHOD.recluster(batch(vectors), label, size)
+    assert partition(joined.label) == topics(doc_ids)
+    assert np.isnan(joined.confidence[:40]).all() and (joined.confidence[40:] > 0.5).all()
 
 
 @pytest.mark.parametrize(
@@ -128,11 +130,18 @@ def test_certainty_trades_precision_for_recall_and_facets_stay(thirty):
     assert partition(run(1e-9).facet) == topics(thirty[1])
 
 
-def test_a_page_on_two_topics_is_the_least_sure():
-    mixed = annotated(
-        "mixed-0", f"[{NAME}] clay glaze runway flight [Kiln Yard] and [Skylark Air]."
-    )
-    confidence = clustered(weighed([*pages(range(8), ("potter", "pilot")), mixed])[0]).confidence
+def with_two_entities(text):
+    odd = annotated("odd", f"[{NAME}] {text}")
+    return clustered(weighed([*pages(range(8), ("potter", "pilot")), odd])[0])
+
+
+def test_a_page_on_two_topics_does_not_chain_them():
+    label = with_two_entities("clay glaze runway flight [Kiln Yard] and [Skylark Air].").cluster
+    assert partition(label[:-1]) == [list(range(8)), list(range(8, 16))]
+
+
+def test_a_page_that_says_nothing_is_the_least_sure():
+    confidence = with_two_entities("is here.").confidence
     assert confidence[-1] < confidence[:-1].min()
 
 
@@ -168,3 +177,13 @@ def test_crawl_by_crawl_it_agrees_with_the_topics(lake, add):
         add(pages(range(4 * week, 4 * week + 4)), f"week-{week}", method="adaptive", part_size=5)
     found = ids(lake)
     assert partition(list(found.values())) == topics(found)
+
+
+def test_a_late_mention_is_rated_against_the_stored_entities(lake, add):
+    add(pages(range(8), ("potter", "pilot")), "week-0", method="adaptive")
+    before = {(r["doc_id"], r["name"]): r["confidence"] for r in lake.table().to_pylist()}
+    for week, late in enumerate([page("pilot", 50), annotated("vague", f"[{NAME}] is here.")], 1):
+        add([late], f"week-{week}", method="adaptive")
+    after = {(r["doc_id"], r["name"]): r["confidence"] for r in lake.table().to_pylist()}
+    assert after["vague", NAME] < after["pilot-50", NAME] < 1
+    assert before.items() <= after.items()

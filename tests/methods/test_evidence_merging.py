@@ -68,7 +68,7 @@ def test_reclustering_joins_whole_clusters_and_never_splits_one():
     corpus = Corpus([page(NAME, *topics[n]) for n in (0, 0, 0, 1, 1, 2)])
     rows, label = corpus.rows(NAME), np.arange(len(corpus.mentions))
     label[rows[[1, 5]]] = rows[[0, 4]]
-    merged = corpus.method.recluster(corpus.batch, label, np.bincount(label)[label])
+    merged = corpus.method.recluster(corpus.batch, label, np.bincount(label)[label]).label
     assert groups(merged[rows]) == [[0, 1, 2], [3, 4, 5]]
 
 

@@ -129,7 +129,7 @@ def barred(objections: Array, contested: Array, size: Array, one: int, other: in
 
 
 @kernel
-def join(clusters: Clusters, n: int, count: int, small: int, large: int, odds: float) -> None:
+def join(clusters: Clusters, n: int, count: int, small: int, large: int, odds: np.float32) -> None:
     """Let `large` absorb `small`. `count` clusters are listed as alive."""
     sums, outward, size = clusters.sums, clusters.outward, clusters.size
     across, inside, absorbed = pair(small, large), pair(large, large), pair(small, small)

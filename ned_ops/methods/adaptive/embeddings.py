@@ -62,16 +62,16 @@ def embed(
     for mention in range(len(doc)):
         if mention == 0 or doc[mention] != doc[mention - 1]:
             page.fill(0)
-            add_terms(text, np.int64(doc[mention]), vectors, page)
-            add_terms(title, np.int64(doc[mention]), vectors, page)
+            add_terms(text, doc[mention], vectors, page)
+            add_terms(title, doc[mention], vectors, page)
         for d in range(DIMENSIONS + 1):
             total[d] = page[d]
         add_terms(without, mention, vectors, total)
-        _store(total, centre, pull[mention], out, mention, np.int64(0))
+        _store(total, centre, pull[mention], out, mention, 0)
         if window.offsets[mention] < window.offsets[mention + 1]:
             total.fill(0)
             add_terms(window, mention, vectors, total)
-        _store(total, centre, pull[mention], out, mention, np.int64(DIMENSIONS))
+        _store(total, centre, pull[mention], out, mention, DIMENSIONS)
     return out
 
 

@@ -15,6 +15,7 @@ from ned_ops.methods.adaptive.model import Model
 from ned_ops.methods.adaptive.similarity import Space, pair
 from ned_ops.methods.interface import Evidence, Explanation
 
+EMBEDDING_SHARE = 0.02  # beside WORDING_SHARES: its cosine is about ten times a sparse view's
 PRIOR = "sizes, rivals and the name itself"
 MOST_SHARED = 24
 
@@ -40,7 +41,7 @@ def explain(space: Space, first: Array, second: Array, model: Model, stop: float
     clusters, across = room.clusters, pair(0, len(first))
     begin(space, rows, room.inverted, clusters)
     inputs.describe_group(clusters, n, room.group)
-    for one in np.flatnonzero(label != np.arange(n)):
+    for one in np.flatnonzero(label != np.arange(n)).tolist():
         join(clusters, n, n, one, label[one], CERTAIN)
     count = survivors(clusters.alive, clusters.size, n)
     means = clusters.sums[across, : views.VIEWS] / (len(first) * len(second))
@@ -49,7 +50,7 @@ def explain(space: Space, first: Array, second: Array, model: Model, stop: float
     clusters.sums[across] = 0
     prior = _score(room, model, n, count, len(first))
 
-    shares = np.append(views.WORDING_SHARES, [_EMBEDDING_SHARE] * 2) * means.clip(0)
+    shares = np.append(views.WORDING_SHARES, [EMBEDDING_SHARE] * 2) * means.clip(0)
     weights = (score - prior) * shares / shares.sum() if shares.any() else shares
     shared = _shared_features(space, first, second)
     evidence = [
@@ -71,9 +72,6 @@ def explain(space: Space, first: Array, second: Array, model: Model, stop: float
     return Explanation("log-odds", score, stop, evidence)
 
 
-_EMBEDDING_SHARE = 0.02  # an embedding's cosine is about ten times a sparse view's
-
-
 def _score(room: Room, model: Model, n: int, count: int, other: int) -> float:
     """The log-odds of joining the clusters 0 and `other`."""
     _, clusters, candidates, group, described, _ = room
@@ -81,14 +79,22 @@ def _score(room: Room, model: Model, n: int, count: int, other: int) -> float:
     propose(clusters, count, candidates)
     candidates.pairs[0] = (other, 0) if clusters.size[other] <= clusters.size[0] else (0, other)
     inputs.describe_pairs(clusters, n, count, candidates, 1, group, described)
-    judge(model, trust, group, described, 1, candidates.odds)
+    judge(model, trust, group, described, 1, False, candidates.odds)
     return float(candidates.odds[0])
 
 
 def _note(view: int, cosine: float) -> str:
     if view < views.SPARSE:
         return f"{cosine:.1%} overlap" if cosine else "none in common"
-    return "much alike" if cosine > 0.5 else "related" if cosine > 0.2 else "unrelated"
+    return (
+        "much alike"
+        if cosine > 0.5
+        else "alike"
+        if cosine > 0.2
+        else "faintly alike"
+        if cosine > 0
+        else "unrelated"
+    )
 
 
 def _shared_features(space: Space, first: Array, second: Array) -> list[tuple[int, ...]]:

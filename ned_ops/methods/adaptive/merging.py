@@ -29,7 +29,8 @@ RULE_SLOPE, RULE_POWER = 2.0, 1.75
 # A round takes the merges within BAND of its best, and any above SURE. Both are log-odds.
 BAND, SURE = 1.5, 2.5
 UNFAMILIAR = -2.0  # trust in the network falls from log-odds of 0 to none at these
-LIKES = 4.5  # the cap in `_favour_likes` where agreement is the same across as within
+CAP, WARY_CAP = 5.5, 4.5  # log-odds, where agreement is the same across as within
+TIGHT = np.log(0.4)  # of the mean agreement within a cluster
 HUB = 4  # a cluster may absorb several others in one round if it is this many times their size
 
 
@@ -108,15 +109,13 @@ def _merge_groups(
         for one in range(n):
             if label[first + one] != first + one:
                 join(clusters, n, n, one, label[first + one] - first, CERTAIN)
-        count, found = survivors(clusters.alive, clusters.size, n), np.int64(0)
+        count, found = survivors(clusters.alive, clusters.size, n), n
         for phase in range(1 + (stops[at, 0] != stops[at, 1])):
             before, stop = n + 1, stops[at, phase]
             while 1 < count < before:
                 found = propose(clusters, count, candidates)
                 describe_pairs(clusters, n, count, candidates, found, group, inputs)
-                judge(model, trust, group, inputs, found, candidates.odds)
-                if stop > stops[at, 1]:
-                    _favour_likes(inputs, found, candidates.odds)
+                judge(model, trust, group, inputs, found, stop > stops[at, 1], candidates.odds)
                 before = count
                 count = merge_round(clusters, n, count, candidates, found, stop, scratch)
             if phase == 0:
@@ -124,19 +123,6 @@ def _merge_groups(
                 _first_rows(clusters.facet, first, n, scratch[0], out.facet)
         refused = found if count > 1 else 0
         note_doubts(clusters, n, count, candidates, refused, trust, out.doubts[first : first + n])
-
-
-@kernel
-def _favour_likes(inputs: Array, found: int, odds: Array) -> None:
-    """Cap the odds of two clusters that agree far less with each other than either does within.
-
-    Pieces of one entity are alike, and a tight facet can still join its entity's loose core. This
-    stops the neighbouring entities of a large block from chaining.
-    """
-    for row in range(found):
-        within = min(inputs[row, SURROUNDINGS], inputs[row, SURROUNDINGS + 1])
-        gap = inputs[row, AVERAGES + AGREEMENT] - within
-        odds[row] = min(odds[row], LIKES + RULE_SLOPE * gap)
 
 
 @kernel
@@ -156,13 +142,25 @@ def trust_in(model: Model, group: Array, scratch: Array) -> float:
 
 
 @kernel
-def judge(model: Model, trust: float, group: Array, inputs: Array, found: int, odds: Array) -> None:
-    """The log-odds of the first `found` candidates: the network's and the rule's, blended."""
+def judge(
+    model: Model, trust: float, group: Array, inputs: Array, found: int, wary: bool, odds: Array
+) -> None:
+    """The log-odds of the first `found` candidates: the network's and the rule's, blended.
+
+    A cap stops chaining, where two clusters agree far less with each other than either does
+    within. A tight facet can still join its entity's loose core. The network is held to the cap
+    only if both clusters are tight or the merge is `wary`, as one that could wait is.
+    """
     log_odds(model.merging, inputs, found, odds)
-    cut = model.cut + (RULE_POWER - 1) * group[0, CLOSENESS]
+    closeness = group[0, CLOSENESS]
     for row in range(found):
-        rule = RULE_SLOPE * (inputs[row, AVERAGES + AGREEMENT] - cut)
+        across = inputs[row, AVERAGES + AGREEMENT]
+        within = min(inputs[row, SURROUNDINGS], inputs[row, SURROUNDINGS + 1])
+        cap = (WARY_CAP if wary else CAP) + RULE_SLOPE * (across - within)
+        rule = min(RULE_SLOPE * (across - model.cut - (RULE_POWER - 1) * closeness), cap)
         odds[row] = rule + trust * (odds[row] - rule)
+        if wary or within + closeness > TIGHT:
+            odds[row] = min(odds[row], cap)
 
 
 @kernel

@@ -15,10 +15,10 @@ from ned_ops.methods.adaptive.merging import merge_groups
 from ned_ops.methods.adaptive.model import Model, load_model
 from ned_ops.methods.adaptive.network import probabilities
 from ned_ops.methods.adaptive.similarity import Space
-from ned_ops.methods.interface import Batch, Clusters, Explanation, Vectors
+from ned_ops.methods.interface import Batch, Clusters, Explanation, Joined, Vectors
 from ned_ops.settings.adaptive import AdaptiveSettings
 
-VERSION = 5  # raise it when results change, the lexicon included
+VERSION = 6  # raise it when results change, the lexicon included
 
 
 class Adaptive:
@@ -59,10 +59,10 @@ class Adaptive:
         )
         confidence = probabilities(self.model.confidence, doubts)
         size = np.bincount(cluster)[cluster] * np.repeat(pieces > 1, sizes)  # 0: left as it is
-        cluster = self._join(space, offsets, cluster, size, np.where(whole, 0, caution))
+        cluster = self._join(space, offsets, cluster, size, np.where(whole, 0, caution)).label
         return Clusters(facet, cluster, confidence, np.zeros(len(rows), bool))
 
-    def recluster(self, blocks: Batch, cluster: Array, size: Array) -> Array:
+    def recluster(self, blocks: Batch, cluster: Array, size: Array) -> Joined:
         return self._join(Space.of(blocks.vectors), blocks.offsets, cluster, size, 0.0)
 
     def explain(self, vectors: Vectors, first: Array, second: Array) -> Explanation:
@@ -72,9 +72,13 @@ class Adaptive:
 
     def _join(
         self, space: Space, offsets: Array, label: Array, size: Array, least_caution: Array | float
-    ) -> Array:
-        def merge(rows: Array, groups: Array, start: Array, caution: Array) -> Array:
-            model, stop = self.model, self.threshold
-            return merge_groups(space, rows, groups, model, stop, start, caution).cluster
+    ) -> Joined:
+        confidence = Joined.unrated(label).confidence
 
-        return join_clusters(space, offsets, label, size, merge, least_caution)
+        def merge(rows: Array, groups: Array, start: Array, caution: Array) -> Array:
+            merged = merge_groups(space, rows, groups, self.model, self.threshold, start, caution)
+            lone = (size[rows] == 1) & (np.bincount(start)[start] == 1)
+            confidence[rows[lone]] = probabilities(self.model.confidence, merged.doubts[lone])
+            return merged.cluster
+
+        return Joined(join_clusters(space, offsets, label, size, merge, least_caution), confidence)

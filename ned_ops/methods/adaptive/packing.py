@@ -54,7 +54,7 @@ def _append_heaviest(
             top = 1
             for at in range(offsets[row], offsets[row + 1]):
                 tally[steps[at]] += 1
-                top = max(top, np.int64(steps[at]))
+                top = max(top, steps[at])
             least = top
             while least > 1 and tally[least] < spare:
                 spare -= tally[least]
@@ -63,7 +63,7 @@ def _append_heaviest(
                 tally[step] = 0
         end = ends[row]
         for at in range(offsets[row], offsets[row + 1]):
-            step = np.int64(steps[at])
+            step = steps[at]
             if step > least or (step == least and spare > 0):
                 spare -= step == least
                 features[end], weights[end] = given[at], view << 8 | step

@@ -116,8 +116,8 @@ def _clear_index(space: Space, rows: Array, index: Index) -> int:
         entries += space.offsets[row + 1] - space.offsets[row]
     while mask < 2 * entries:
         mask = 2 * mask + 1
-    for slot in range(mask + 1):
-        keys[slot] = -1
+    for unused in range(mask + 1):
+        keys[unused] = -1
     for one in range(len(rows)):
         if one and space.own[rows[one], 0] == space.own[rows[one - 1], 0]:
             continue

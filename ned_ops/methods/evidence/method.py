@@ -11,7 +11,7 @@ from ned_ops.methods.evidence.context import TITLE_COLUMN, mention_items, page_i
 from ned_ops.methods.evidence.explanation import explain
 from ned_ops.methods.evidence.lexical import name_information
 from ned_ops.methods.evidence.merging import RULES, Merger
-from ned_ops.methods.interface import Batch, Clusters, Explanation, Vectors
+from ned_ops.methods.interface import Batch, Clusters, Explanation, Joined, Vectors
 from ned_ops.names.parts import PART_COLUMNS
 from ned_ops.settings.evidence import EvidenceSettings
 
@@ -57,11 +57,11 @@ class EvidenceMethod:
         unknown = np.full(len(facet), np.nan, np.float32)
         return Clusters(facet, cluster, unknown, np.zeros(len(facet), bool))
 
-    def recluster(self, blocks: Batch, cluster: Array, size: Array) -> Array:
+    def recluster(self, blocks: Batch, cluster: Array, size: Array) -> Joined:
         """Scores follow the share of an entity's pages that have an item, which a sample keeps."""
         merger = self._merger(blocks.vectors)
         merger.join(cluster, np.arange(len(cluster)))
-        return merger.merge(blocks.offsets)[-1]
+        return Joined.unrated(merger.merge(blocks.offsets)[-1])
 
     def explain(self, vectors: Vectors, first: Array, second: Array) -> Explanation:
         return explain(self._merger(vectors), first, second)

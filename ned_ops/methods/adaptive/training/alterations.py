@@ -29,8 +29,8 @@ def pages_of(documents: pa.Table, mentions: pa.Table, reach: int | None = None) 
     texts, cut = documents["text"], []
     places = (mentions[column].to_pylist() for column in ("starts", "ends"))
     for row, starts, ends in zip(rows.to_pylist(), *places, strict=True):
-        text = texts[row].as_py()
-        cut.append(_excerpt(text, *((starts[0], ends[0]) if starts else (0, 0)), reach))
+        start, end = (starts[0], ends[0]) if starts else (0, 0)
+        cut.append(_excerpt(texts[row].as_py(), start, end, reach))
     pages = pages.append_column("text", pa.array(cut, pa.large_string()))
     pages = pages.append_column("spans", pa.nulls(len(pages), documents["spans"].type))
     return _with(pages, query=mentions["name"], **({"links": None} if reach else {}))

@@ -96,7 +96,9 @@ def _within_budget(documents: pa.Table, mentions: pa.Table, reach: int | None) -
     """The mentions of as many names as fit, and of one at least."""
     names = fold(mentions["name"]).dictionary_encode()
     rows = pc.index_in(mentions["doc_id"], documents["doc_id"].combine_chunks())
-    sizes = numbers(pc.binary_length(documents["text"]).take(rows)).clip(max=reach and 2 * reach)
+    sizes = numbers(pc.binary_length(documents["text"]).take(rows)).clip(
+        max=2 * (reach or TEXT_BUDGET)
+    )
     order = np.argsort([crc32(name.encode()) for name in names.dictionary.to_pylist()])
     # Where few would fit, many names of a few pages teach more than a few of many.
     if sizes.sum() > 2 * TEXT_BUDGET:

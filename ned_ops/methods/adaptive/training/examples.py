@@ -33,9 +33,8 @@ def collect(space: Space, groups: Sequence[Group], model: Model, random: Generat
     rows, offsets, entity = side_by_side(groups)
     room, most = Room.for_groups(space, rows, offsets), MOST_PER_GROUP * len(groups)
     described = np.empty((len(groups), room.group.shape[1]), np.float32)
-    out = Examples(
-        np.empty((most, INPUTS), np.float32), *np.empty((2, most), np.float32), described
-    )
+    same, weight = np.empty((2, most), np.float32)
+    out = Examples(np.empty((most, INPUTS), np.float32), same, weight, described)
     stops = random.uniform(-1, 0.3, len(groups))  # so that it also sees what lies past its stop
     kept = _collect(space, rows, offsets, entity, model, stops, random, room, out)
     return Examples(
@@ -67,7 +66,7 @@ def _collect(
         while 1 < count < before:
             found = propose(clusters, count, candidates)
             describe_pairs(clusters, n, count, candidates, found, group, inputs)
-            judge(model, trust, group, inputs, found, candidates.odds)
+            judge(model, trust, group, inputs, found, False, candidates.odds)
             same, weight = grade(
                 clusters.label, entity[first : first + n], candidates.pairs[:found]
             )

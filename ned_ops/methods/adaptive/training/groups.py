@@ -112,7 +112,7 @@ def _main_share(group: Group) -> float:
 def vary(groups: Sequence[Group], count: int, random: Generator) -> list[Group]:
     """Up to `count` variations, each shuffled and with two labelled mentions or more."""
     # A name with no dominant entity has more to teach, so it is drawn more often.
-    drawn = [*groups, *(g for g in groups if _main_share(g) < 0.9 and random.random() < 0.7)]
+    drawn = [*groups, *(g for g in groups if _main_share(g) < 0.9 and random.random() < 0.5)]
     ways, shares = list(VARIATIONS), np.array(list(VARIATIONS.values()))
     chosen = random.choice(len(ways), count, p=shares / shares.sum())
     varied = []

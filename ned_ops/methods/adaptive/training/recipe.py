@@ -26,10 +26,10 @@ from ned_ops.methods.adaptive.traits import TRAITS
 
 Corpora = Sequence[Sequence[Edition]]
 
-TRUST = 0.8  # even on familiar text, a share for the plain rule steadies the network
+TRUST = 0.85  # even on familiar text, a share for the plain rule steadies the network
 CUTS = np.log(0.03) + 0.15 * np.arange(12)
-ROUNDS = ((0.3, 500), (0.7, 1000), (1.0, 1000), (1.0, 2500))  # shares of GROUPS, and steps
-GROUPS = 120  # from each corpus in a round, times the cube root of its number of names
+ROUNDS = ((0.2, 500), (0.5, 1000), (1.0, 1000), (1.0, 5000))  # shares of GROUPS, and steps
+GROUPS = 200  # from each corpus in a round, times the cube root of its number of names
 NOISE = np.where(np.arange(INPUTS) < GROUP, 0.15, 0.25)  # a group's traits could give away its name
 _GENRE = [*range(TRAITS.index("in text") + 1), TRAITS.index("person"), CLOSENESS]
 
@@ -83,7 +83,7 @@ def _draw(
 
 
 def _best_cut(corpora: Corpora, random: Generator) -> float:
-    drawn = list(_draw(corpora, 0.4, random))
+    drawn = list(_draw(corpora, 0.2, random))
 
     def mean_f(cut: float) -> float:
         model = Model.rule_only(cut)
@@ -98,14 +98,14 @@ def _fit_familiarity(described: Array, random: Generator) -> Network:
     real[:, _GENRE] = described[:, _GENRE]
     chimeras = random.permuted(np.tile(real, (8, 1)), axis=0)
     chimeras += random.normal(0, 0.3 * real.std(axis=0), chimeras.shape)
-    is_real = np.repeat(np.float32([1, 0]), [len(real), len(chimeras)])
+    is_real = np.repeat(np.array([1, 0], np.float32), [len(real), len(chimeras)])
     return fit(np.vstack((real, chimeras)), is_real, 1 + 7 * is_real, 600, 0.1)
 
 
 def _fit_confidence(corpora: Corpora, model: Model, random: Generator) -> Network:
     """Also learns from the plain rule's mistakes, which are those made on unfamiliar text."""
     doubts, right, weight = [], [], []
-    for share, judge in ((1.0, model), (0.4, model._replace(trust=0.0))):
+    for share, judge in ((0.6, model), (0.2, model._replace(trust=0.0))):
         for edition, groups in _draw(corpora, share, random):
             rows, offsets, entity = side_by_side(groups)
             merged = merge_groups(edition.space, rows, offsets, judge)

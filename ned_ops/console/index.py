@@ -54,8 +54,9 @@ class Index:
             self.doubts = database.table("console/index/doubts", sure=SURE, most=MOST_DOUBTS)
             self.lineage = _shelved(database.scan("lineage"))
             self.redirects = _shelved(database.scan("redirects"))
+        # A page's queries are small, and on a busy machine would only wait for a second thread.
         self._shared = duckdb.connect(
-            config={"autoinstall_known_extensions": False, "threads": THREADS, "temp_directory": ""}
+            config={"autoinstall_known_extensions": False, "threads": 1, "temp_directory": ""}
         )
         self._shared.execute(query("views/session"))
         self._shared.execute(query("console/macros"))

@@ -8,7 +8,7 @@ import pyarrow as pa
 from ned_ops.arrays import Array, frozen, numbers, ragged
 from ned_ops.features.statistics import Statistics
 from ned_ops.methods.interface import Batch, Clusters, Evidence, Explanation, Joined, Vectors
-from ned_ops.methods.linkgraph import kernels
+from ned_ops.methods.linkgraph import graph, reclustering
 from ned_ops.methods.linkgraph.weights import weigh_names
 from ned_ops.settings.linkgraph import LinkgraphSettings
 from ned_ops.text.hashing import features_of
@@ -48,7 +48,7 @@ class Linkgraph:
     def cluster(self, parts: Batch, whole: Array) -> Clusters:
         s, space = self.settings, _Space(parts.vectors)
         offsets, jaccard = frozen(parts.offsets), s.similarity == "jaccard"
-        facet = kernels.link_groups(
+        facet = graph.link_groups(
             *space.rows, offsets, s.max_features, jaccard, s.s_min, s.k_pos, space.dense
         )
         cut = np.bincount(facet)[facet] < s.min_cluster
@@ -66,9 +66,9 @@ class Linkgraph:
     def explain(self, vectors: Vectors, first: Array, second: Array) -> Explanation:
         """The strongest link between the two sides; one is enough to join them."""
         s, space = self.settings, _Space(vectors)
-        rows = kernels.mention_vectors(*space.rows, s.max_features)
+        rows = graph.mention_vectors(*space.rows, s.max_features)
         jaccard = s.similarity == "jaccard"
-        score, one, other = kernels.strongest_link(
+        score, one, other = graph.strongest_link(
             rows, first.astype(np.int64), second.astype(np.int64), jaccard, space.dense
         )
         mine, theirs = (slice(rows.offsets[row], rows.offsets[row + 1]) for row in (one, other))
@@ -82,8 +82,8 @@ class Linkgraph:
         self, space: "_Space", offsets: Array, groups: Array, label: Array, mass: Array
     ) -> Array:
         s, merged = self.settings, label.astype(np.int64)
-        steps = kernels.Steps(*(getattr(s, name) for name in kernels.Steps._fields))
-        kernels.recluster_groups(
+        steps = reclustering.Steps(*(getattr(s, name) for name in reclustering.Steps._fields))
+        reclustering.recluster_groups(
             *space.rows, frozen(offsets), s.max_features, groups, mass, steps, space.dense, merged
         )
         return merged
@@ -98,7 +98,7 @@ class _Space:
         encoded = pa.array(both).dictionary_encode()
         number, own = np.split(encoded.indices.to_numpy().copy(), [len(features.values)])
         weights = ragged(vectors.documents["weights"]).values
-        documents = kernels.Rows(features.offsets.copy(), number, weights.copy())
+        documents = graph.Rows(features.offsets.copy(), number, weights.copy())
         self.rows = documents, numbers(vectors.mentions["doc"]), own
         self.features = numbers(encoded.dictionary)
         self.dense = np.zeros(len(self.features), np.float32)

@@ -1,24 +1,26 @@
-"""Section 4: the link graph of a part, and the four steps that re-cluster a block.
+"""Section 4.1: the four steps that re-cluster a block."""
 
-`dense` is a zeroed array with a cell for each feature. Every kernel leaves it zeroed.
-"""
-
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ned_ops.arrays import Array, kernel
 from ned_ops.methods.components import find, flatten, union
+from ned_ops.methods.linkgraph.graph import (
+    NO,
+    YES,
+    Rows,
+    link,
+    mention_vectors,
+    normalise,
+    room_for,
+    scatter,
+    similarity_to,
+)
 
-REACH = 3000  # small clusters meet at most this many others, so huge blocks stay linear
-
-
-class Rows(NamedTuple):
-    """A sparse matrix."""
-
-    offsets: Array  # int64
-    feature: Array  # int32, numbered from 0
-    weight: Array  # float32
+REACH: Any = np.int64(3000)  # small clusters meet at most this many, so huge blocks stay linear
+ONE: Any = np.int64(1)
+NEVER: Any = np.int64(1 << 62)  # a size that no cluster has
 
 
 class Steps(NamedTuple):
@@ -32,108 +34,13 @@ class Steps(NamedTuple):
 
 
 @kernel
-def _room(rows: int, entries: int) -> Rows:
-    return Rows(
-        np.zeros(rows + 1, np.int64), np.empty(entries, np.int32), np.empty(entries, np.float32)
-    )
-
-
-@kernel
-def _normalise(rows: Rows) -> None:
-    for row in range(len(rows.offsets) - 1):
-        square = 0.0
-        for at in range(rows.offsets[row], rows.offsets[row + 1]):
-            square += rows.weight[at] * rows.weight[at]
-        scale = square**-0.5
-        for at in range(rows.offsets[row], rows.offsets[row + 1]):
-            rows.weight[at] *= scale
-
-
-@kernel
-def mention_vectors(documents: Rows, doc: Array, own: Array, cap: int) -> Rows:
-    """Unit vectors of each mention's heaviest features, leaving out its own name."""
-    entries = 0
-    for row in doc:
-        entries += min(cap, documents.offsets[row + 1] - documents.offsets[row])
-    out, used = _room(len(doc), entries), 0
-    for mention in range(len(doc)):
-        for at in range(documents.offsets[doc[mention]], documents.offsets[doc[mention] + 1]):
-            if documents.feature[at] != own[mention] and used - out.offsets[mention] < cap:
-                out.feature[used], out.weight[used] = documents.feature[at], documents.weight[at]
-                used += 1
-        out.offsets[mention + 1] = used
-    _normalise(out)
-    return out
-
-
-@kernel
-def _spread(rows: Rows, row: int, dense: Array, on: bool) -> None:
-    for at in range(rows.offsets[row], rows.offsets[row + 1]):
-        dense[rows.feature[at]] = rows.weight[at] if on else 0
-
-
-@kernel
-def _similarity(rows: Rows, spread: int, row: int, dense: Array, jaccard: bool) -> float:
-    total = 0.0
-    if not jaccard:
-        for at in range(rows.offsets[row], rows.offsets[row + 1]):
-            total += dense[rows.feature[at]] * rows.weight[at]
-        return total
-    for at in range(rows.offsets[row], rows.offsets[row + 1]):
-        total += dense[rows.feature[at]] > 0
-    sizes = rows.offsets[row + 1] - rows.offsets[row] + rows.offsets[spread + 1]
-    return total / max(1.0, sizes - rows.offsets[spread] - total)
-
-
-@kernel
-def link(
-    rows: Rows,
-    nodes: Array,
-    jaccard: bool,
-    s_min: float,
-    k_pos: int,
-    reach: int,
-    dense: Array,
-    parent: Array,
-) -> None:
-    """Each node meets those after it, round the circle, until it has k_pos neighbours."""
-    for first in range(len(nodes)):
-        node, found = nodes[first], 0
-        _spread(rows, node, dense, np.bool_(True))
-        for step in range(1, min(len(nodes), reach + 1)):
-            other = nodes[first + step - (len(nodes) if first + step >= len(nodes) else 0)]
-            if _similarity(rows, node, other, dense, jaccard) >= s_min:
-                union(parent, node, other)
-                found += 1
-                if found == k_pos:
-                    break
-        _spread(rows, node, dense, np.bool_(False))
-    flatten(parent)
-
-
-@kernel
-def strongest_link(
-    rows: Rows, first: Array, second: Array, jaccard: bool, dense: Array
-) -> tuple[float, int, int]:
-    best = (0.0, first[0], second[0])
-    for one in first:
-        _spread(rows, one, dense, np.bool_(True))
-        for other in second:
-            similarity = _similarity(rows, one, other, dense, jaccard)
-            if similarity > best[0]:
-                best = (similarity, one, other)
-        _spread(rows, one, dense, np.bool_(False))
-    return best
-
-
-@kernel
 def centroids(vectors: Rows, mass: Array, parent: Array, dense: Array) -> Rows:
     """The unit centroid of each cluster, in the row of its root."""
     following = np.full(len(parent), -1)  # chains each root to its members
     for row in range(len(parent)):
         if parent[row] != row:
             following[row], following[parent[row]] = following[parent[row]], row
-    out, used = _room(len(parent), vectors.offsets[-1]), 0
+    out, used = room_for(len(parent), vectors.offsets[-1]), 0
     for root in range(len(parent)):
         row = root if parent[root] == root else -1
         while row >= 0:
@@ -146,14 +53,14 @@ def centroids(vectors: Rows, mass: Array, parent: Array, dense: Array) -> Rows:
         for at in range(out.offsets[root], used):
             out.weight[at], dense[out.feature[at]] = dense[out.feature[at]], 0
         out.offsets[root + 1] = used
-    _normalise(out)
+    normalise(out)
     return out
 
 
 @kernel
 def heaviest(rows: Rows, nodes: Array, count: int) -> Rows:
     """The top features of some rows, whose nodes ascend. Of equal weights the earlier wins."""
-    out, used, node = _room(len(rows.offsets) - 1, len(nodes) * count), 0, 0
+    out, used, node = room_for(len(rows.offsets) - 1, len(nodes) * count), 0, 0
     for row in range(len(rows.offsets) - 1):
         if node < len(nodes) and nodes[node] == row:
             node, first = node + 1, used
@@ -214,12 +121,12 @@ def _assign(
 ) -> None:
     best, nearest = np.zeros(len(small)), np.full(len(small), -1)
     for target in big:
-        _spread(profiles, target, dense, np.bool_(True))
+        scatter(profiles, target, dense, YES)
         for at in range(len(small)):
-            similarity = _similarity(profiles, target, small[at], dense, np.bool_(False))
+            similarity = similarity_to(profiles, target, small[at], dense, NO)
             if similarity >= s_min and similarity > best[at]:
                 best[at], nearest[at] = similarity, target
-        _spread(profiles, target, dense, np.bool_(False))
+        scatter(profiles, target, dense, NO)
     for at in range(len(small)):
         if nearest[at] >= 0:
             union(parent, small[at], nearest[at])
@@ -229,51 +136,26 @@ def _assign(
 @kernel
 def recluster(vectors: Rows, mass: Array, steps: Steps, dense: Array, parent: Array) -> None:
     """`mass` is the mentions that a row stands for. Rows without any are left alone."""
-    yes, no = np.bool_(True), np.bool_(False)
     big = _biggest(_sizes(mass, parent), steps.big_share)
     profiles, described = vectors, -1
     for step in (1, 2, 3, 2, 3):
         sizes = _sizes(mass, parent)
         for row in range(len(parent)):
             big[find(parent, row)] |= big[row]
-        small = _roots(sizes, big, no, np.int64(1))
-        large = _roots(sizes, big, yes, steps.medium_size if step == 3 else np.int64(1) << 62)
+        small = _roots(sizes, big, NO, ONE)
+        large = _roots(sizes, big, YES, steps.medium_size if step == 3 else NEVER)
         if (len(small) == 0, len(small) < 2, len(large) < 2)[step - 1]:  # nothing to compare
             continue
-        clusters = len(_roots(sizes, big, yes, np.int64(1)))
+        clusters = len(_roots(sizes, big, YES, ONE))
         if clusters != described:
             profiles, described = centroids(vectors, mass, parent, dense), clusters
         if step == 1:
             _assign(profiles, small, large, steps.s_assign, dense, parent)
         elif step == 2:
-            link(profiles, small, no, steps.s_small, steps.k_pos, np.int64(REACH), dense, parent)
+            link(profiles, small, NO, steps.s_small, steps.k_pos, REACH, dense, parent)
         else:
             tops = heaviest(profiles, large, steps.top_features)
-            link(tops, large, yes, steps.s_top, steps.k_pos, np.int64(REACH), dense, parent)
-
-
-@kernel
-def link_groups(
-    documents: Rows,
-    doc: Array,
-    own: Array,
-    offsets: Array,
-    cap: int,
-    jaccard: bool,
-    s_min: float,
-    k_pos: int,
-    dense: Array,
-) -> Array:
-    """The connected components of each group's link graph."""
-    label = np.empty(len(doc), np.int64)
-    for group in range(len(offsets) - 1):
-        first, last = offsets[group], offsets[group + 1]
-        vectors = mention_vectors(documents, doc[first:last], own[first:last], cap)
-        nodes, parent = np.arange(last - first), np.arange(last - first)
-        link(vectors, nodes, jaccard, s_min, k_pos, last - first, dense, parent)
-        for row in nodes:
-            label[first + row] = first + parent[row]
-    return label
+            link(tops, large, YES, steps.s_top, steps.k_pos, REACH, dense, parent)
 
 
 @kernel

@@ -14,7 +14,8 @@ from ned_ops.methods.adaptive.candidates import RIVALS, propose
 from ned_ops.methods.adaptive.clusters import CERTAIN, begin, join, survivors
 from ned_ops.methods.adaptive.embeddings import Terms, embed, fits
 from ned_ops.methods.adaptive.lexicon import DIMENSIONS, load_lexicon
-from ned_ops.methods.adaptive.merging import Room
+from ned_ops.methods.adaptive.merging import Room, merge_groups
+from ned_ops.methods.adaptive.model import load_model
 from ned_ops.methods.adaptive.network import Network, layer_shapes, probabilities
 from ned_ops.methods.adaptive.packing import STEPS, Source, pack
 from ned_ops.methods.adaptive.similarity import SLACK, Space, pair
@@ -40,7 +41,7 @@ def space():
 def begun(space):
     rows = np.arange(N)
     room = Room.for_groups(space, rows, np.array([0, N]))
-    begin(space, rows, room.inverted, room.clusters)
+    begin(space, rows, room.inverted, False, room.clusters)
     return room
 
 
@@ -211,3 +212,13 @@ def test_the_network_is_three_affine_layers():
         odds = active @ layer[:-1] + layer[-1]
         active = odds.clip(0)
     assert probabilities(network, given) == pytest.approx(1 / (1 + np.exp(-odds[:, 0])), abs=1e-5)
+
+
+def test_doubts_compare_a_mention_with_its_own_cluster_and_the_next(space):
+    merged = merge_groups(space, np.arange(N), np.array([0, N]), load_model())
+    likeness, label = square(begun(space).clusters.likeness), merged.cluster
+    for one in range(N):
+        means = {c: likeness[one, (label == c) & (np.arange(N) != one)].mean() for c in set(label)}
+        own = means.pop(label[one])
+        assert merged.doubts[one, 4:6] == pytest.approx([own, max(0, *means.values())], abs=1e-5)
+        assert merged.doubts[one, 0] > 0 > merged.doubts[one, 2]  # it was joined; a rival was not

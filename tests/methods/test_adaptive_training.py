@@ -46,19 +46,19 @@ def test_fitting_learns_what_no_line_can():
 
 @pytest.fixture
 def train(lake, add, tmp_path, monkeypatch):
-    """Runs the command on gold in which potters and pilots are one entity."""
+    """Runs the command on gold in which each topic has an entity on each site."""
     monkeypatch.setattr(recipe, "ROUNDS", ((0.3, 100), (0.5, 300)))
     records = [
-        page(topic, 4 * index + n, name)
+        page(topic, 6 * index + n, name)
         for index, name in enumerate(NAMES)
         for topic in TOPICS
-        for n in range(4)
+        for n in range(6)
     ]
     add(records)
 
     def train(names):
         rows = [
-            f"{r['id']}\t{name}\t{r['id'][0]}\n"
+            f"{r['id']}\t{name}\t{r['url'].split('/')[2]}\n"
             for r in records
             for name in names
             if r["text"].startswith(name)

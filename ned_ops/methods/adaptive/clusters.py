@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ned_ops.arrays import Array, kernel
-from ned_ops.methods.adaptive.conflicts import FINAL, objection
+from ned_ops.methods.adaptive.conflicts import is_final, reason
 from ned_ops.methods.adaptive.similarity import Index, Space, cosines, pair
 from ned_ops.methods.adaptive.traits import TRAITS
 from ned_ops.methods.adaptive.views import (
@@ -24,6 +24,8 @@ from ned_ops.methods.adaptive.views import (
 
 F = np.float32
 TRAIT_COUNT = len(TRAITS)
+SPEAKING = 3  # contested names speak for a cluster if one in this many of its mentions has one
+BINDING = F(1e9)  # an objection that nothing outweighs
 CERTAIN = F(6)  # log-odds that stand for no doubt
 FACET_COSINE = 0.4  # clusters whose pages' topics are further apart are different facets
 
@@ -67,8 +69,8 @@ class Clusters(NamedTuple):
 
 
 @kernel
-def begin(space: Space, rows: Array, index: Index, clusters: Clusters) -> None:
-    """Make each of the rows a cluster."""
+def begin(space: Space, rows: Array, index: Index, binding: bool, clusters: Clusters) -> None:
+    """Make each of the rows a cluster. `binding`: no cluster can be split again afterwards."""
     sums, outward, traits, n = clusters.sums, clusters.outward, clusters.traits, len(rows)
     cosines(space, rows, index, sums)
     for one in range(n):
@@ -99,10 +101,11 @@ def begin(space: Space, rows: Array, index: Index, clusters: Clusters) -> None:
             for lane in range(SUMS, LANES):
                 outward[one, lane] = max(outward[one, lane], sums[cell, lane])
                 outward[other, lane] = max(outward[other, lane], sums[cell, lane])
-            if space.form[rows[one]] != space.form[rows[other]]:
-                clusters.objections[cell] = objection(space.identity, rows[one], rows[other])
-                if clusters.objections[cell]:
-                    clusters.contested[one] = clusters.contested[other] = 1
+            mine, theirs = rows[one], rows[other]
+            if space.form[mine] != space.form[theirs] and reason(space.identity, mine, theirs):
+                final = binding and is_final(space.identity, mine, theirs)
+                clusters.objections[cell] = BINDING if final else F(1)
+                clusters.contested[one] = clusters.contested[other] = 1
         for lane in range(LANES):
             clusters.selves[one, lane] = sums[start + one, lane]
     for lane in range(LANES):
@@ -119,12 +122,12 @@ def begin(space: Space, rows: Array, index: Index, clusters: Clusters) -> None:
 
 @kernel
 def barred(objections: Array, contested: Array, size: Array, one: int, other: int) -> bool:
-    """Whether names keep two clusters apart. One page's slip does not speak for a large one."""
+    """Whether names keep two clusters apart. A few of its mentions do not speak for a cluster."""
     against = objections[pair(one, other)]
-    return against >= FINAL or (
+    return against >= BINDING or (
         2 * against > contested[one] * contested[other]
-        and (contested[one] > 1 or size[one] <= 3)
-        and (contested[other] > 1 or size[other] <= 3)
+        and SPEAKING * contested[one] >= size[one]
+        and SPEAKING * contested[other] >= size[other]
     )
 
 
@@ -169,3 +172,44 @@ def survivors(alive: Array, size: Array, count: int) -> int:
         alive[left] = alive[at]
         left += size[alive[at]] > 0
     return left
+
+
+@kernel
+def part_namesakes(space: Space, rows: Array, first: int, label: Array, facet: Array) -> None:
+    """Split clusters until no two of their names are in final conflict.
+
+    A `label` or `facet` is `first` plus the first index that has it. The commonest forms
+    stay; each other one goes to the first offshoot of its cluster in which it fits.
+    """
+    n = len(rows)
+    votes, contested = np.zeros(n, np.int64), np.zeros(n, np.bool_)
+    for one in range(n):
+        for other in range(n):
+            if label[one] == label[other]:
+                if space.form[rows[one]] == space.form[rows[other]]:
+                    votes[one] += 1
+                elif is_final(space.identity, rows[one], rows[other]):
+                    contested[one] = True
+    offshoot, placed = np.zeros(n, np.int64), np.zeros(n, np.bool_)
+    while True:
+        one = -1
+        for other in range(n):
+            if contested[other] and not placed[other] and (one < 0 or votes[other] > votes[one]):
+                one = other
+        if one < 0:
+            break
+        other = 0
+        while other < n:
+            beside = (
+                placed[other] and label[other] == label[one] and offshoot[other] == offshoot[one]
+            )
+            if beside and is_final(space.identity, rows[one], rows[other]):
+                offshoot[one], other = offshoot[one] + 1, -1
+            other += 1
+        placed[one] = True
+    for labels in (label, facet):
+        for one in range(n - 1, -1, -1):
+            other = 0
+            while labels[other] != labels[one] or offshoot[other] != offshoot[one]:
+                other += 1
+            labels[one] = first + other

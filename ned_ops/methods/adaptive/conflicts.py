@@ -11,10 +11,6 @@ NAME, SENSE, PAGE = range(len(PART_COLUMNS), len(PART_COLUMNS) + 3)  # columns a
 REASONS = (*CONFLICTS, "one page uses the name for two entities")
 TWO_SENSES = len(CONFLICTS)
 
-# What a conflict counts for. One between fuller forms of the same name, which pages give now and
-# then, may be a slip of one page. One between the names as mentioned is final.
-DOUBTFUL, FINAL = np.float32(1), np.float32(1e9)
-
 
 def identity_columns(mentions: pa.Table, names: Ragged, doc: Array) -> dict[str, Array | pa.Array]:
     """`identity` is what `reason` compares. Mentions of equal `form` never conflict."""
@@ -41,8 +37,8 @@ def reason(identity: Array, one: int, other: int) -> int:
 
 
 @kernel
-def objection(identity: Array, one: int, other: int) -> np.float32:
+def is_final(identity: Array, one: int, other: int) -> bool:
+    """A conflict between names as they are mentioned is final. One between the fuller forms that
+    two pages give for the same name may be one page's slip."""
     found = reason(identity, one, other)
-    if found == TWO_SENSES or (found and identity[one, NAME] != identity[other, NAME]):
-        return FINAL
-    return DOUBTFUL if found else np.float32(0)
+    return found == TWO_SENSES or (found != 0 and identity[one, NAME] != identity[other, NAME])

@@ -39,7 +39,7 @@ def explain(space: Space, first: Array, second: Array, model: Model, stop: float
 
     room, n = Room.for_groups(space, rows, np.array([0, len(rows)])), len(rows)
     clusters, across = room.clusters, pair(0, len(first))
-    begin(space, rows, room.inverted, clusters)
+    begin(space, rows, room.inverted, True, clusters)
     inputs.describe_group(clusters, n, room.group)
     for one in np.flatnonzero(label != np.arange(n)).tolist():
         join(clusters, n, n, one, label[one], CERTAIN)

@@ -6,7 +6,15 @@ import numpy as np
 
 from ned_ops.arrays import Array, kernel
 from ned_ops.methods.adaptive.candidates import RIVALS, Candidates, propose
-from ned_ops.methods.adaptive.clusters import CERTAIN, Clusters, barred, begin, join, survivors
+from ned_ops.methods.adaptive.clusters import (
+    CERTAIN,
+    Clusters,
+    barred,
+    begin,
+    join,
+    part_namesakes,
+    survivors,
+)
 from ned_ops.methods.adaptive.doubts import DOUBTS, note_doubts
 from ned_ops.methods.adaptive.inputs import (
     AVERAGES,
@@ -79,13 +87,14 @@ def merge_groups(
     Merging starts from the clusters of `label`, by default one for each row. A group's labels are
     taken `caution` short of the stop, but its doubts at the stop itself.
     """
+    binding = label is not None  # given clusters stay whole, so no conflict may enter one
     label = np.arange(len(rows)) if label is None else label
     rows, offsets, label = (np.array(given, np.int64) for given in (rows, offsets, label))
     out = Merged(np.empty_like(rows), np.empty_like(rows), np.empty((len(rows), DOUBTS), F))
     stops = np.full((len(offsets) - 1, 2), float(stop))
     stops[:, 0] += caution
     room = Room.for_groups(space, rows, offsets)
-    _merge_groups(space, rows, offsets, label, model, stops, room, out)
+    _merge_groups(space, rows, offsets, label, model, stops, binding, room, out)
     return out
 
 
@@ -97,13 +106,14 @@ def _merge_groups(
     label: Array,
     model: Model,
     stops: Array,
+    binding: bool,
     room: Room,
     out: Merged,
 ) -> None:
     inverted, clusters, candidates, group, inputs, scratch = room
     for at in range(len(offsets) - 1):
         first, n = offsets[at], offsets[at + 1] - offsets[at]
-        begin(space, rows[first : first + n], inverted, clusters)
+        begin(space, rows[first : first + n], inverted, binding, clusters)
         describe_group(clusters, n, group)
         trust = trust_in(model, group, candidates.odds)
         for one in range(n):
@@ -121,8 +131,19 @@ def _merge_groups(
             if phase == 0:
                 _first_rows(clusters.label, first, n, scratch[0], out.cluster)
                 _first_rows(clusters.facet, first, n, scratch[0], out.facet)
+        if not binding and _has_conflict(clusters, count):
+            own = slice(first, first + n)
+            part_namesakes(space, rows[own], first, out.cluster[own], out.facet[own])
         refused = found if count > 1 else 0
         note_doubts(clusters, n, count, candidates, refused, trust, out.doubts[first : first + n])
+
+
+@kernel
+def _has_conflict(clusters: Clusters, count: int) -> bool:
+    found = False
+    for at in range(count):
+        found |= clusters.contested[clusters.alive[at]] > 1
+    return found
 
 
 @kernel

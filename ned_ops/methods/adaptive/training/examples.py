@@ -58,7 +58,7 @@ def _collect(
     kept = 0
     for at in range(len(offsets) - 1):
         first, n = offsets[at], offsets[at + 1] - offsets[at]
-        begin(space, rows[first : first + n], inverted, clusters)
+        begin(space, rows[first : first + n], inverted, False, clusters)
         describe_group(clusters, n, group)
         for column in range(group.shape[1]):
             out.groups[at, column] = group[0, column]

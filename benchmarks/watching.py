@@ -26,7 +26,7 @@ def watch(*command: object) -> Watched:
                 family = [process, *process.children(recursive=True)]
                 peak = max(peak, *(member.memory_info().rss for member in family))
             with suppress(subprocess.TimeoutExpired, psutil.TimeoutExpired):
-                process.wait(0.1)
+                process.wait(0.05)
         if process.returncode:
             log.seek(0)
             sys.exit(log.read())

@@ -14,24 +14,25 @@ ROOT = Path(__file__).parent.parent
 UV = [sys.executable, "-m", "uv", "--quiet"]
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_it_runs_when_installed_from(source, tmp_path):
-    if source == "wheel":
-        subprocess.run([*UV, "build", "--wheel", "-o", tmp_path, ROOT], check=True)
-        (package,) = tmp_path.glob("*.whl")
-    elif (ROOT / ".git").exists():
-        package = f"git+{ROOT.as_uri()}"
-    else:
-        pytest.skip("not a git checkout")
-    site = tmp_path / "site"
-    install = ["pip", "install", "--python", sys.executable, "--no-deps", "--target", site]
-    subprocess.run([*UV, *install, package], check=True)
+def install(package, site):
+    options = ["--python", sys.executable, "--no-deps", "--target", site]
+    subprocess.run([*UV, "pip", "install", *options, package], check=True)
+    return site
+
+
+def build(source, folder):
+    subprocess.run([*UV, "build", "--wheel", "-o", folder, source], check=True)
+    return install(*folder.glob("*.whl"), folder / "site")
+
+
+def test_a_wheel_runs_the_main_job(tmp_path):
+    site = build(ROOT, tmp_path)
 
     def python(*arguments):
-        # Interpreted kernels spare the test a compilation, which other tests cover.
-        env = os.environ | {"PYTHONPATH": str(site), "NUMBA_DISABLE_JIT": "1"}
-        command = [sys.executable, "-W", "ignore", *arguments]
-        return subprocess.check_output(command, cwd=tmp_path, env=env, text=True)
+        env = os.environ | {"PYTHONPATH": str(site)}
+        return subprocess.check_output(
+            [sys.executable, *arguments], cwd=tmp_path, env=env, text=True
+        )
 
     dags = Path(python("-c", "import ned_ops.resources as r; print(r.DAGS)").strip())
     assert dags.is_relative_to(site)
@@ -41,3 +42,15 @@ def test_it_runs_when_installed_from(source, tmp_path):
     assert (
         json.loads(python("-m", "ned_ops", "status", "--lake", "lake", "--json"))["mentions"] == 30
     )
+
+
+@pytest.mark.skipif(not (ROOT / ".git").exists(), reason="not a git checkout")
+def test_a_git_url_installs_the_same_files_as_a_wheel(tmp_path):
+    def files(site):
+        found = (path for path in (site / "ned_ops").rglob("*") if path.is_file())
+        return {path.relative_to(site): path.read_bytes() for path in found}
+
+    subprocess.run(["git", "clone", "--quiet", ROOT, tmp_path / "clone"], check=True)
+    from_git = files(install(f"git+{ROOT.as_uri()}", tmp_path / "git"))
+    assert from_git == files(build(tmp_path / "clone", tmp_path / "wheel"))
+    assert Path("ned_ops/methods/adaptive/data/model.json") in from_git

@@ -83,7 +83,8 @@ def test_a_documents_other_fields_are_exported_with_it(cli, add):
         "crawl": "theirs",
     }
     add([page("potter", 0, **other), page("pilot", 0, rank="high")])
-    row = json.loads(cli("export", "--table", "documents").stdout.splitlines()[1])
+    rows = map(json.loads, cli("export", "--table", "documents").stdout.splitlines())
+    row = next(row for row in rows if row["doc_id"] == "potter-0")
     assert {key: row[key] for key in other} == other | {"crawl": "2026-01"}
     assert json.loads(row["extra"])["crawl"] == "theirs"
 

@@ -49,10 +49,12 @@ class Client(httpx.Client):
         return [event for event in events if event["name"] == asset]
 
     def is_idle(self) -> bool:
-        """Whether no run is queued or running, and no Asset's event is about to start one."""
+        """Whether no run is under way, and no Asset's event is about to start one."""
+        paused = {dag["dag_id"] for dag in self._all("dags", "dags") if dag["is_paused"]}
 
         def busy() -> bool:
-            return bool(self.runs(state=["queued", "running"]))
+            # A run whose DAG was paused under it stays "running", and goes nowhere.
+            return any(r["dag_id"] not in paused for r in self.runs(state=["queued", "running"]))
 
         if busy():
             return False

@@ -84,10 +84,11 @@ def main() -> None:
     parser.add_argument("--order", default="0,1,2,3,4,5,6,7", help="Of arrival; empty to skip.")
     parser.add_argument("--many", type=int, default=0, help="Also add this many small crawls.")
     parser.add_argument("--method", default=Settings().method)
+    parser.add_argument("--set", default="{}", help="More settings, as JSON.")
     arguments = parser.parse_args()
     collect_garbage_rarely()
     folder = arguments.data / "benchmarks" / "wikipedia"
-    settings = Settings(method=arguments.method, workers=1)
+    settings = Settings(method=arguments.method, workers=1, **json.loads(arguments.set))
     with tempfile.TemporaryDirectory() as scratch:
         if arguments.order:
             order = [int(n) for n in arguments.order.split(",")]

@@ -45,6 +45,8 @@ class Settings(Section):
     """Blocks with more mentions than this are cut into parts (the paper's n_max)."""
     profile_size: int = Field(default=64, ge=1)
     """The most mentions that stand for a cluster when parts and crawls are joined."""
+    regroup_growth: float = Field(default=1.5, gt=1)
+    """A block is clustered afresh each time that new crawls make it this many times larger."""
     shards: int | None = Field(default=None, ge=1, le=1000)
     """Mapped tasks for clustering. By default it follows the data. Never changes the result."""
     workers: int | None = Field(default=None, ge=1)

@@ -105,6 +105,8 @@ class LocalRunner:
         futures = [self._pool.submit(run_task, *task) for task in tasks]
         import ned_ops.quality.validation  # noqa: F401 (slow, and needed as soon as they finish)
 
+        _load_numba()
+
         try:
             for future in as_completed(futures):
                 future.result()
@@ -126,3 +128,12 @@ def _start_worker(parent: int) -> None:
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
+    _load_numba()
+
+
+def _load_numba() -> None:
+    """It takes most of a second, best spent while this process has nothing else to do."""
+    import ned_ops.lake.output  # noqa: F401
+    from ned_ops.stages.keys import salt
+
+    salt(0)

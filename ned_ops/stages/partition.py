@@ -48,7 +48,7 @@ class Partition(Stage):
                 everything=scope.everything,
                 arrivals=[crawl.id for crawl in scope.arrivals],
             )
-            database.run("partition/placement")
+            database.run("partition/placement", growth=settings.regroup_growth)
             out.write("previous", database.scan("previous"))
             out.write("placement", database.scan("placement"))
             sizes = {"part_size": settings.part_size, "profile_size": settings.profile_size}

@@ -18,7 +18,15 @@ SELECT grp, coalesce(any_value(entity), xor(min(mention), getvariable('salt'))) 
 FROM grouped LEFT JOIN heirs USING (grp)
 GROUP BY grp;
 
-CREATE VIEW resolved AS FROM grouped JOIN named USING (grp);
+-- Unless the lake is rebuilt, the stored rows stay, and a new row is needed only to overrule one.
+CREATE VIEW standing AS FROM previous WHERE NOT getvariable('everything');
+
+-- So a mention that was clustered afresh, into the entity that it had, keeps its cluster.
+CREATE TABLE resolved AS
+SELECT grouped.* REPLACE (coalesce(same.cluster, grouped.cluster) AS cluster), entity
+FROM grouped
+JOIN named USING (grp)
+LEFT JOIN (FROM standing WHERE rebuilt) AS same USING (mention, page, block, cut, entity);
 
 CREATE VIEW transitions AS
 SELECT previous.entity, resolved.entity AS successor FROM previous LEFT JOIN resolved USING (mention);

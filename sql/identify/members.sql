@@ -2,10 +2,8 @@
 SELECT getvariable('release') AS release, *
 FROM (
     SELECT block, mention, cluster, facet, confidence, cut, spelling, page
-    FROM grouped ANTI JOIN (FROM previous WHERE NOT rebuilt) USING (mention, page, cluster)
+    FROM resolved ANTI JOIN standing USING (mention, page, cluster)
     UNION ALL BY NAME
-    SELECT block, mention
-    FROM previous ANTI JOIN grouped USING (mention)
-    WHERE NOT getvariable('everything')
+    SELECT block, mention FROM standing ANTI JOIN grouped USING (mention)
 )
 ORDER BY block;

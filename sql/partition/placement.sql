@@ -5,6 +5,16 @@ SELECT entity_of.* EXCLUDE (release), coalesce(rebuilt, true) AS rebuilt
 FROM entity_of LEFT JOIN touched USING (block)
 WHERE getvariable('everything') OR block IN (SELECT block FROM touched);
 
+-- Joining never splits, and a block's first few mentions say little. So a block is clustered afresh
+-- whenever its size passes a power of `growth`, which over its life costs a fixed multiple of once.
+UPDATE previous SET rebuilt = true
+WHERE block IN (
+    SELECT block
+    FROM (SELECT block, count(*) AS was FROM previous WHERE NOT rebuilt GROUP BY block)
+    JOIN (SELECT block, count(*) AS now FROM live GROUP BY block) USING (block)
+    WHERE floor(log(getvariable('growth'), now)) > floor(log(getvariable('growth'), was))
+);
+
 CREATE VIEW known AS FROM previous WHERE NOT rebuilt;
 
 -- Among copies, a mention that is clustered already leads; else the one with the lowest key.

@@ -78,7 +78,8 @@ def test_a_second_crawl_joins_stored_entities_without_reading_old_pages(lake, ad
     (old,) = lake.manifest().all_tables()["documents"]
     location = lake.storage.locate(old.path)
     shutil.move(location, f"{location}.away")
-    add(pages(range(4, 7)), "2026-02")
+    add(pages(range(4, 7)), "2026-02", regroup_growth=1000)
+    assert lake.manifest().counts["to_cluster"] == 45
     shutil.move(f"{location}.away", location)
     assert topics(lake) == [["judge"], ["pilot"], ["potter"]]
     assert before.items() <= ids(lake).items()
@@ -265,3 +266,24 @@ def test_an_acronym_that_any_page_defines_meets_its_long_name(lake, add):
     assert lake.explain(("potter-0", long), ("potter-4", short)).comparisons
     lake.remove("2026-02")
     assert not together()
+
+
+def test_a_block_that_has_grown_is_clustered_afresh_and_stores_only_what_moved(lake, add):
+    def marked(doc_id, *names):
+        return annotated(doc_id, " ".join(f"[{name}]" for name in (NAME, *names)))
+
+    settings = {"linkgraph.s_min": 0.3, "linkgraph.s_assign": 0.3, "linkgraph.s_small": 0.3}
+    add([marked("a", "Earth", "Kiln Yard"), marked("b", "Earth", "Skylark Air")], **settings)
+    before = ids(lake)
+    assert before["a"] == before["b"]  # with two pages, "Earth" looks telling
+    later = [
+        marked(f"{n}{name}", "Earth", name)
+        for n in range(3)
+        for name in ("Kiln Yard", "Skylark Air")
+    ]
+    add(later, "2026-02", **settings)
+    after = ids(lake)
+    assert after["0Kiln Yard"] == after["a"] != after["b"] == after["0Skylark Air"]
+    assert before["a"] in after.values()
+    assert lake.manifest().tables["members"][-1].rows < lake.status().mentions
+    assert not lake.verify().faults

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from ned_ops.api.reader import PathLike, Reader
 from ned_ops.errors import InputError
-from ned_ops.features.statistics import Statistics
+from ned_ops.features.statistics import sum_counts
 from ned_ops.lake.parquet import read_parquet
 from ned_ops.lake.releases import Crawl
 from ned_ops.lake.slices import concatenate, select
@@ -110,7 +110,7 @@ def read_corpus(lake: Reader, gold: Gold) -> tuple[Corpus, pa.Table]:
 
     views = [("view", "in", STATISTICS_VIEWS)]
     counts = (read_parquet(storage, f, filters=views) for f in release.all_tables()["statistics"])
-    statistics = Statistics.add_up(counts).to_table()
+    statistics = sum_counts(counts)
     corpus = Corpus(*concatenate(pairs), statistics, {name: gold[name] for name in sorted(mine)})
     return corpus, pa.concat_tables(documents)
 

@@ -1,6 +1,7 @@
 """How common each feature is: counts that add up over batches and crawls."""
 
-from collections.abc import Container, Iterable
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -41,6 +42,8 @@ _SETS = (
 
 # The view "total" holds sums over the whole corpus, in these cells.
 DOCUMENTS, NAME_OCCURRENCES, PERSONS = range(3)
+
+_PENDING = 2_000_000  # counts of one view that may wait to be added
 
 STATISTICS = pa.schema([("view", pa.string()), ("cell", pa.uint32()), ("count", pa.int64())])
 
@@ -97,6 +100,34 @@ def _view(view: str, cells: Array, counts: Array) -> pa.Table:
     return pa.table([pa.repeat(view, len(cells)), cells, counts], schema=STATISTICS)
 
 
+def sum_counts(tables: Iterable[pa.Table], wanted: Container[str] = CELL_BITS) -> pa.Table:
+    """Several tables of STATISTICS as one, in order. Memory follows the counters in use."""
+    pending: dict[str, list[tuple[Array, Array]]] = defaultdict(list)
+    for view, cells, counts in _runs(tables, wanted):
+        pending[view].append((cells, counts))
+        if sum(len(cells) for cells, _ in pending[view][1:]) > _PENDING:
+            pending[view] = [_summed(pending[view])]
+    views = [_view(view, *_summed(runs)) for view, runs in sorted(pending.items())]
+    return pa.concat_tables([STATISTICS.empty_table(), *views])
+
+
+def _runs(tables: Iterable[pa.Table], wanted: Container[str]) -> Iterator[tuple[str, Array, Array]]:
+    for table in tables:
+        views = table["view"].combine_chunks().dictionary_encode()
+        cell, count = numbers(table["cell"]), numbers(table["count"])
+        for first, last in pairwise(group_offsets(numbers(views.indices))):
+            if (view := views[first].as_py()) in wanted:
+                yield view, cell[first:last], count[first:last]
+
+
+def _summed(runs: list[tuple[Array, Array]]) -> tuple[Array, Array]:
+    cells, counts = map(np.concatenate, zip(*runs, strict=True))
+    order = np.argsort(cells, kind="stable")  # quick, as each run is in order already
+    starts = group_offsets(cells := cells[order])[:-1]
+    totals = np.add.reduceat(counts[order], starts)
+    return cells[starts][totals > 0], totals[totals > 0]
+
+
 @dataclass
 class Statistics:
     """Summed counts, ready to look up."""
@@ -106,20 +137,11 @@ class Statistics:
     @classmethod
     def add_up(cls, tables: Iterable[pa.Table], wanted: Container[str] = CELL_BITS) -> "Statistics":
         cells: dict[str, Array] = {}
-        for table in tables:
-            views = table["view"].combine_chunks().dictionary_encode()
-            cell, count = numbers(table["cell"]), numbers(table["count"])
-            for first, last in pairwise(group_offsets(numbers(views.indices))):
-                if (view := views[first].as_py()) in wanted:
-                    if view not in cells:
-                        cells[view] = np.zeros(1 << CELL_BITS[view], np.int64)
-                    np.add.at(cells[view], cell[first:last].astype(np.intp), count[first:last])
+        for view, used, counts in _runs(tables, wanted):
+            if view not in cells:
+                cells[view] = np.zeros(1 << CELL_BITS[view], np.int64)
+            np.add.at(cells[view], used.astype(np.intp), counts)
         return cls(cells)
-
-    def to_table(self) -> pa.Table:
-        used = {view: np.flatnonzero(counts) for view, counts in sorted(self.cells.items())}
-        views = [_view(view, cells, self.cells[view][cells]) for view, cells in used.items()]
-        return pa.concat_tables([STATISTICS.empty_table(), *views])
 
     def total(self, cell: int) -> int:
         return int(self.cells["total"][cell])

@@ -1,14 +1,13 @@
-"""Reads the statistics of batches or crawls, added up."""
+"""Reads the statistics of batches or crawls."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Iterable, Iterator
 
-from ned_ops.features.statistics import CELL_BITS, Statistics
+import pyarrow as pa
+
 from ned_ops.lake.files import File
 from ned_ops.lake.parquet import read_parquet
 from ned_ops.lake.storage import Storage
 
 
-def add_up(
-    storage: Storage, files: Iterable[File], views: Container[str] = CELL_BITS
-) -> Statistics:
-    return Statistics.add_up((read_parquet(storage, f, encoded=["view"]) for f in files), views)
+def read_counts(storage: Storage, files: Iterable[File]) -> Iterator[pa.Table]:
+    return (read_parquet(storage, file, encoded=["view"]) for file in files)

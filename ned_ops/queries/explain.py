@@ -8,9 +8,10 @@ import numpy as np
 import pyarrow as pa
 
 from ned_ops.errors import UsageError
+from ned_ops.features.statistics import Statistics
 from ned_ops.identity.corrections import Mention
 from ned_ops.lake.corrections import load_log
-from ned_ops.lake.counts import add_up
+from ned_ops.lake.counts import read_counts
 from ned_ops.lake.database import Database
 from ned_ops.lake.parquet import read_parquet
 from ned_ops.lake.releases import Release
@@ -128,7 +129,7 @@ def _vectors(database: Database, release: Release, method: Method, sample: pa.Ta
             mentions = read_parquet(storage, file, ["doc", *method.mention_columns])
             documents = read_parquet(storage, signatures, method.signature_columns)
             pairs.append(select(documents, mentions, row[order[-1]]))
-    statistics = add_up(storage, tables["statistics"], method.views)
+    statistics = Statistics.add_up(read_counts(storage, tables["statistics"]), method.views)
     documents, mentions = concatenate(pairs)
     mentions = lend_acronyms(mentions, database.table("partition/definitions"))
     documents, mentions = method.weigh(documents, mentions, statistics)

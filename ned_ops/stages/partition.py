@@ -21,15 +21,15 @@ class Partition(Stage):
     suites = ("routes",)
 
     def work(self, run: Run, unit: Unit, out: "Output") -> None:
-        from ned_ops.lake.counts import add_up
+        from ned_ops.features.statistics import sum_counts
+        from ned_ops.lake.counts import read_counts
         from ned_ops.names.definitions import with_blocks
         from ned_ops.stages.corrected import corrected_mentions
 
         scope, settings = Scope(run), run.settings
         method, tables = load_method(settings), scope.tables()
-        out.write(
-            "snapshot", add_up(run.storage, tables.get("statistics", []), method.views).to_table()
-        )
+        counts = read_counts(run.storage, tables.get("statistics", []))
+        out.write("snapshot", sum_counts(counts, method.views))
         with run.database() as database:
             database.views(tables, "pages")
             database.view_table("mentions", tables, "stored_mentions")

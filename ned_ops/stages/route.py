@@ -50,7 +50,8 @@ class Route(Stage):
         ]
 
     def work(self, run: Run, unit: Unit, out: "Output") -> None:
-        from ned_ops.lake.counts import add_up
+        from ned_ops.features.statistics import Statistics
+        from ned_ops.lake.counts import read_counts
         from ned_ops.names.definitions import lend_acronyms
 
         method, slices = load_method(run.settings), unit.spec["slices"]
@@ -62,7 +63,7 @@ class Route(Stage):
         out.write("routed", pa.table({"slice": np.arange(slices), "mentions": counts}))
         if not len(routes):
             return
-        statistics = add_up(run.storage, run.job.tables["snapshot"])
+        statistics = Statistics.add_up(read_counts(run.storage, run.job.tables["snapshot"]))
         mentions = lend_acronyms(
             mentions, read_parquet(run.storage, run.job.tables["definitions"][0])
         )

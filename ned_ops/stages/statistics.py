@@ -20,13 +20,12 @@ class Count(CrawlStage):
         return [Unit(crawl.id, {"tallies": crawl.tables["tallies"]}, crawl.id)]
 
     def work(self, run: Run, unit: Unit, out: "Output") -> None:
-        from ned_ops.lake.counts import add_up
+        from ned_ops.features.statistics import sum_counts
+        from ned_ops.lake.counts import read_counts
 
         assert unit.crawl
-        out.write(
-            "statistics",
-            add_up(run.storage, run.job.crawls[unit.crawl].tables["tallies"]).to_table(),
-        )
+        tallies = read_counts(run.storage, run.job.crawls[unit.crawl].tables["tallies"])
+        out.write("statistics", sum_counts(tallies))
 
     def finish(self, run: Run, crawl: Crawl | None) -> None:
         assert crawl

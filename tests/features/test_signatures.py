@@ -1,4 +1,5 @@
 from collections import Counter
+from unittest.mock import patch
 
 import numpy as np
 import pyarrow as pa
@@ -8,7 +9,7 @@ from hypothesis import strategies as st
 
 from ned_ops.features.occurrences import locate
 from ned_ops.features.signatures import MOST_POSITIONS, SIGNATURES
-from ned_ops.features.statistics import DOCUMENTS, Statistics, count_features
+from ned_ops.features.statistics import DOCUMENTS, Statistics, count_features, sum_counts
 from ned_ops.features.words import MOST_WORDS, STOP_WORDS, index_words
 from ned_ops.text.tokens import tokenize
 from tests.corpus import annotated, pages
@@ -151,8 +152,13 @@ def test_a_signature_does_not_depend_on_its_batch():
 @given(st.integers(0, 9))
 def test_statistics_add_up_and_count_documents(cut):
     signatures = described(pages(range(3)))[0]
-    summed = Statistics.add_up(map(count_features, (signatures[:cut], signatures[cut:])))
-    assert summed.to_table() == Statistics.add_up([count_features(signatures)]).to_table()
+    halves = [count_features(half) for half in (signatures[:cut], signatures[cut:])]
+    with patch("ned_ops.features.statistics._PENDING", 1):
+        assert sum_counts(halves) == sum_counts([count_features(signatures)])
+    summed, stored = Statistics.add_up(halves), Statistics.add_up([sum_counts(halves)])
+    assert all(
+        (summed.cells[view] == stored.cells[view]).all() for view in ("total", "title_words")
+    )
     assert summed.total(DOCUMENTS) == 9
     holders = Counter(word for words in signatures["words"].to_pylist() for word in words)
     assert summed.counts("words", np.array(list(holders), np.uint32)).tolist() == list(

@@ -5,7 +5,7 @@ from math import log
 import pytest
 
 from ned_ops.features import statistics
-from ned_ops.features.statistics import Statistics, count_features
+from ned_ops.features.statistics import Statistics, count_features, sum_counts
 from ned_ops.methods.evidence.context import KINDS, LISTS, OWN_LIST, SITE, TITLE
 from tests.methods.evidence_pages import Corpus, crowd, page, word
 
@@ -187,8 +187,9 @@ def test_the_statistics_add_up_over_batches():
     pages = [page(COMMON, *COMPANY[n:], site="kiln.example", title="Kilns") for n in range(6)]
     signatures = Corpus([*pages, page()], []).signatures
     whole, split = (
-        Statistics.add_up(map(count_features, batches))
+        sum_counts(map(count_features, batches))
         for batches in ([signatures], [signatures[:2], signatures[2:2], signatures[2:]])
     )
-    assert whole.to_table() == split.to_table()
+    assert whole == split
+    whole = Statistics.add_up([whole])
     assert (whole.total(statistics.PERSONS), whole.least("name_tokens")) == (10, 1)

@@ -58,8 +58,8 @@ class Sample(Stage):
 
     def work(self, run: Run, unit: Unit, out: "Output") -> None:
         from ned_ops.experiments.samples import in_sample
-        from ned_ops.features.statistics import Statistics, count_features
-        from ned_ops.lake.counts import add_up
+        from ned_ops.features.statistics import count_features, sum_counts
+        from ned_ops.lake.counts import read_counts
         from ned_ops.lake.slices import select
 
         share, seed, tables = unit.spec["share"], unit.spec["seed"], run.parent.all_tables()
@@ -69,7 +69,9 @@ class Sample(Stage):
 
         blocks = pa.concat_tables(map(read, run.job.tables["trial_blocks"]))["key"].unique()
         keys = {load_method(v.settings).block_by for v in variants(design_of(run), run.settings)}
-        statistics = add_up(run.storage, tables["statistics"]).to_table() if share == 1 else None
+        statistics = (
+            sum_counts(read_counts(run.storage, tables["statistics"])) if share == 1 else None
+        )
         for files in zip(tables["pages"], tables["signatures"], tables["mentions"], strict=True):
             pages, signatures, mentions = map(read, files)
             chosen = in_sample(pages["doc_id"], share, seed)
@@ -81,5 +83,5 @@ class Sample(Stage):
             out.write("sample_pages", pages.filter(chosen))
             if share < 1:
                 tallies = [count_features(signatures.filter(chosen)), *filter(None, [statistics])]
-                statistics = Statistics.add_up(tallies).to_table()
+                statistics = sum_counts(tallies)
         out.write("sample_statistics", statistics)

@@ -1,6 +1,8 @@
 """Route: weighs each document once, and sends it once to each slice that has a mention of it."""
 
 from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -14,7 +16,7 @@ from ned_ops.lake.parquet import read_parquet
 from ned_ops.lake.releases import Crawl
 from ned_ops.methods import load_method
 from ned_ops.stages.scope import Scope
-from ned_ops.stages.stage import Run, Stage, bundle
+from ned_ops.stages.stage import Run, Stage
 
 if TYPE_CHECKING:
     from ned_ops.lake.output import Output
@@ -29,8 +31,13 @@ ROUTING = {name: f"route.{name}" for name in ("block", "mention", "part", "whole
 
 
 def count_slices(run: Run) -> int:
-    needed = -(-count_rows(run.job.tables["routes"]) // SLICE_MENTIONS)
+    needed = _pieces(count_rows(run.job.tables["routes"]), SLICE_MENTIONS)
     return max(needed, run.settings.shards or 1)
+
+
+def _pieces(rows: int, most: int) -> int:
+    """An even number, so that a pair of workers finishes together, unless there is little to do."""
+    return 1 if rows < most // 8 else 2 * -(-rows // (2 * most))
 
 
 class Route(Stage):
@@ -43,7 +50,12 @@ class Route(Stage):
             return []
         tables = Scope(run).tables()
         pairs = zip(tables["mentions"], tables["signatures"], strict=True)
-        groups = bundle((pair for pair in pairs if pair[0].rows), count_rows, UNIT_ROWS)
+        filled = [pair for pair in pairs if pair[0].rows]
+        ends = np.cumsum([count_rows(pair) for pair in filled])
+        middles = ends - np.diff(ends, prepend=0) // 2 - 1
+        piece = (middles * _pieces(int(ends[-1]), UNIT_ROWS) // ends[-1]).tolist()
+        runs = groupby(zip(piece, filled, strict=True), key=itemgetter(0))
+        groups = [[pair for _, pair in its_pairs] for _, its_pairs in runs]
         return [
             Unit(f"batch {n} of {len(groups)}", {"files": group, "slices": count_slices(run)})
             for n, group in enumerate(groups, 1)

@@ -156,9 +156,7 @@ def test_statistics_add_up_and_count_documents(cut):
     with patch("ned_ops.features.statistics._PENDING", 1):
         assert sum_counts(halves) == sum_counts([count_features(signatures)])
     summed, stored = Statistics.add_up(halves), Statistics.add_up([sum_counts(halves)])
-    assert all(
-        (summed.cells[view] == stored.cells[view]).all() for view in ("total", "title_words")
-    )
+    assert all((summed.cells[view] == stored.cells[view]).all() for view in ("total", "words"))
     assert summed.total(DOCUMENTS) == 9
     holders = Counter(word for words in signatures["words"].to_pylist() for word in words)
     assert summed.counts("words", np.array(list(holders), np.uint32)).tolist() == list(

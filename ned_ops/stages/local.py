@@ -106,6 +106,8 @@ class LocalRunner:
         import ned_ops.quality.validation  # noqa: F401 (slow, and needed as soon as they finish)
 
         _load_numba()
+        if len(tasks) < self._workers:
+            self._pool.submit(_load_numba)  # an idle worker can get ready for the next stage
 
         try:
             for future in as_completed(futures):
@@ -128,11 +130,10 @@ def _start_worker(parent: int) -> None:
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
-    _load_numba()
 
 
 def _load_numba() -> None:
-    """It takes most of a second, best spent while this process has nothing else to do."""
+    """It takes most of a second, best spent while there is nothing else to do."""
     import ned_ops.lake.output  # noqa: F401
     from ned_ops.stages.keys import salt
 

@@ -1,8 +1,7 @@
 -- One row for each of the largest entities in `chosen`, with what tells it apart and some pages.
 WITH sizes AS (
     SELECT
-        entity, count(DISTINCT doc_id) AS documents, count(*) AS mentions, mode(type ORDER BY type) AS type,
-        mode(name ORDER BY length(name) DESC, name) AS label, count(*) OVER () AS entities
+        entity, count(DISTINCT doc_id) AS documents, count(*) AS mentions, count(*) OVER () AS entities
     FROM chosen
     GROUP BY entity
     ORDER BY documents DESC, entity
@@ -44,5 +43,5 @@ samples AS (
 SELECT
     entity_id_of(entity) AS entity_id, label, type, documents, mentions,
     coalesce(features, []) AS features, pages, entities
-FROM sizes LEFT JOIN telling USING (entity) JOIN samples USING (entity)
+FROM sizes JOIN labels_of('chosen') USING (entity) LEFT JOIN telling USING (entity) JOIN samples USING (entity)
 ORDER BY documents DESC, entity;

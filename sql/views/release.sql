@@ -57,16 +57,6 @@ WITH members AS (
     SELECT entity, crawl, doc_id, name, type, facet, {'date': crawls.date, 'crawl': crawl} AS age
     FROM stored_mentions JOIN entity_of USING (mention) JOIN crawls USING (crawl)
 ),
-spellings AS (
-    SELECT entity, list(name ORDER BY uses DESC, length(name) DESC, name) AS names
-    FROM (SELECT entity, name, count(*) AS uses FROM members GROUP BY ALL)
-    GROUP BY entity
-),
-kinds AS (
-    SELECT entity, arg_max(type, (uses, type)) AS type
-    FROM (SELECT entity, type, count(*) AS uses FROM members GROUP BY ALL)
-    GROUP BY entity
-),
 totals AS (
     SELECT
         entity, count(*) AS mentions, count(DISTINCT doc_id) AS documents,
@@ -76,11 +66,10 @@ totals AS (
     GROUP BY entity
 )
 SELECT
-    entity_id_of(entity) AS entity_id, names[1] AS label, names[2:] AS aliases, type,
+    entity_id_of(entity) AS entity_id, label, aliases, type,
     totals.* EXCLUDE (entity), wikipedia_title
 FROM totals
-JOIN spellings USING (entity)
-JOIN kinds USING (entity)
+JOIN labels_of('members') USING (entity)
 LEFT JOIN wikipedia_titles USING (entity);
 
 CREATE VIEW lineage AS

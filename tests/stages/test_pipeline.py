@@ -79,7 +79,7 @@ def test_a_second_crawl_joins_stored_entities_without_reading_old_pages(lake, ad
     location = lake.storage.locate(old.path)
     shutil.move(location, f"{location}.away")
     add(pages(range(4, 7)), "2026-02", regroup_growth=1000)
-    assert lake.manifest().counts["to_cluster"] == 45
+    assert lake.manifest().counts["to_recluster"] == 11  # every name of the first crawl
     shutil.move(f"{location}.away", location)
     assert topics(lake) == [["judge"], ["pilot"], ["potter"]]
     assert before.items() <= ids(lake).items()

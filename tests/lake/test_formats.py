@@ -1,7 +1,7 @@
 """A lake that a released version wrote must open, whole, in every later one.
 
-`format-1.tar.xz` holds two crawls of invented pages and a correction. Never write it again: when the
-format changes, add a lake in the new one, and a migration.
+`format-1.tar.xz` holds two crawls of invented pages and a correction. Never write it again: when
+the format changes, add a lake in the new one, and a migration.
 """
 
 import json

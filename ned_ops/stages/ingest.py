@@ -6,10 +6,11 @@ from datetime import datetime
 import msgspec
 
 from ned_ops.crawl_ids import check_id, date_in_id, default_id
-from ned_ops.errors import LakeError
+from ned_ops.errors import InputError, LakeError
 from ned_ops.lake.files import damage, digest, files_of
 from ned_ops.lake.forgotten import load_items
 from ned_ops.lake.jobs import Job
+from ned_ops.lake.layout import is_own
 from ned_ops.lake.releases import Crawl, current_release
 from ned_ops.lake.storage import Storage
 from ned_ops.quality.suites import user_suites
@@ -29,7 +30,11 @@ def begin_ingest(
 ) -> Run:
     crawl_id = default_id(inputs) if crawl_id is None else check_id(crawl_id)
     user_suites(settings.gates)
-    sources = find_files(inputs, settings.read)
+    # The lake may be inside an input folder, as in `ned-ops run . --lake lake`.
+    found = find_files(inputs, settings.read)
+    sources = [file for file in found if not is_own(file.url.removeprefix(f"{storage.url}/"))]
+    if not sources:
+        raise InputError("The inputs hold only the lake's own files. Give those of a crawl.")
     storage.make_lake()
     release = current_release(storage)
     crawl = Crawl(id=crawl_id, date=date or date_in_id(crawl_id), sources=digest(sources))

@@ -33,7 +33,10 @@ def begin_resolve(storage: Storage, settings: Settings, change: Change) -> Run |
     log = load_log(storage)
     made, in_force = log.made(), log.in_force()
     lapsed = set(base.corrections) - {correction.id for correction in in_force}
-    if lapsed - made.keys():  # forgotten, so there is no telling which blocks it shaped
+    leaving = [crawl for crawl in base.crawls.values() if crawls.get(crawl.id) != crawl]
+    lost = any(damage(storage, file) for crawl in leaving for file in crawl.tables["mentions"])
+    # There is no telling which blocks a forgotten correction, or a lost file, has shaped.
+    if lost or lapsed - made.keys():
         change = msgspec.structs.replace(change, rebuild=True)
     undone = [made[number] for number in sorted(lapsed & made.keys())]
     request = Request(change, grouping_stamp(settings), in_force, undone)

@@ -11,6 +11,7 @@ from ned_ops.lake.files import Tables, files_of
 from ned_ops.lake.forgotten import load_items, stamp_of
 from ned_ops.lake.gold import gold_files
 from ned_ops.lake.jobs import Job
+from ned_ops.lake.layout import is_own
 from ned_ops.lake.receipts import Receipt, receipt_path
 from ned_ops.lake.releases import Crawl, Release, load_release, release_numbers, release_path
 from ned_ops.lake.storage import Entry, Storage
@@ -36,10 +37,12 @@ def vacuum(storage: Storage, retention: Retention, dry_run: bool = False) -> Vac
     work passes between them, so that nothing slips by while it is handed on."""
     storage.require_lake()
     candidates = [
-        e for folder in ("receipts", "data", "scratch", "drafts") for e in storage.entries(folder)
+        e
+        for folder in ("receipts", "data", "scratch", "drafts")
+        for e in _own_files(storage, folder)
     ]
     jobs, dead, began = _jobs(storage, retention)
-    waiting = {entry: storage.load(entry.path, Crawl) for entry in storage.entries("ingested")}
+    waiting = {entry: storage.load(entry.path, Crawl) for entry in _own_files(storage, "ingested")}
     releases = [load_release(storage, number) for number in release_numbers(storage)]
     forgotten = stamp_of(load_items(storage))
 
@@ -95,7 +98,7 @@ def vacuum(storage: Storage, retention: Retention, dry_run: bool = False) -> Vac
 def _jobs(storage: Storage, retention: Retention) -> tuple[list[Job], list[Entry], float]:
     """The saved steps of live jobs, the files of dead ones, and when the oldest live one began."""
     steps = defaultdict(list)
-    for entry in storage.entries("jobs"):
+    for entry in _own_files(storage, "jobs"):
         steps[entry.path.split("/")[1]].append(entry)
     live, dead, began = [], [], float("inf")
     for entries in steps.values():
@@ -151,6 +154,10 @@ def _still_true(storage: Storage, entry: Entry, needed: set[str]) -> bool:
     """A receipt for files that all stay can still save work."""
     receipt = storage.load(entry.path, Receipt) if entry.path.startswith("receipts/") else None
     return bool(receipt and receipt.tables and needed.issuperset(_paths(receipt.tables)))
+
+
+def _own_files(storage: Storage, folder: str) -> list[Entry]:
+    return [entry for entry in storage.entries(folder) if is_own(entry.path)]
 
 
 def _paths(tables: Tables) -> list[str]:

@@ -40,10 +40,8 @@ def verify(storage: Storage, progress: Progress) -> Verified:
             crawls = {
                 c.id for r in releases for c in r.crawls.values() if file in files_of(c.tables)
             }
-            remedy = f"run crawl {min(crawls)} again" if crawls else "roll back to a sound release"
-            faults.append(
-                f"{fault} (releases {numbers[0]} to {numbers[-1]}): restore it, or {remedy}"
-            )
+            remedy = f", or delete it and run crawl {min(crawls)} again" if crawls else ""
+            faults.append(f"{fault} (releases {numbers[0]} to {numbers[-1]}): restore it{remedy}")
         progress.task_done()
     try:
         _read_logs(storage)

@@ -21,9 +21,17 @@ GROUP BY grp;
 -- Unless the lake is rebuilt, the stored rows stay, and a new row is needed only to overrule one.
 CREATE VIEW standing AS FROM previous WHERE NOT getvariable('everything');
 
--- So a mention that was clustered afresh, into the entity that it had, keeps its cluster.
+-- So a mention that was clustered afresh keeps its row if that still says much the same.
 CREATE TABLE resolved AS
-SELECT grouped.* REPLACE (coalesce(same.cluster, grouped.cluster) AS cluster), entity
+SELECT
+    grouped.* REPLACE (
+        if(
+            abs(coalesce(same.confidence, -1) - coalesce(grouped.confidence, -1)) <= 0.1,
+            coalesce(same.cluster, grouped.cluster),
+            grouped.cluster
+        ) AS cluster
+    ),
+    entity
 FROM grouped
 JOIN named USING (grp)
 LEFT JOIN (FROM standing WHERE rebuilt) AS same USING (mention, page, block, cut, entity);

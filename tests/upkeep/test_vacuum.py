@@ -90,7 +90,8 @@ def test_verify_finds_a_flipped_bit(lake, add):
 
 
 @pytest.mark.parametrize("table", ["documents", "mentions", "signatures", "members"])
-def test_running_a_crawl_again_mends_its_files(lake, tmp_path, table):
+def test_running_a_crawl_again_mends_its_files(lake, add, tmp_path, table):
+    add(pages([2]), "z")
     path = write(tmp_path / "a.jsonl", pages([0, 1]))
     lake.run(path, settings=SETTINGS)
     before = lake.table()
@@ -101,3 +102,15 @@ def test_running_a_crawl_again_mends_its_files(lake, tmp_path, table):
     else:
         lake.run(path, settings=SETTINGS)
         assert lake.table() == before
+
+
+def test_a_lake_shares_a_folder_with_the_users_files(tmp_path):
+    theirs = [
+        write(tmp_path / folder / "a.jsonl", pages([n]))
+        for n, folder in enumerate(("data", "jobs", "scratch"))
+    ]
+    lake = Lake(tmp_path)
+    assert lake.run(tmp_path, settings=SETTINGS).status.documents == 9
+    assert not lake.run(tmp_path, settings=SETTINGS).published
+    lake.vacuum(keep=1, days=0, job_hours=0)
+    assert all(path.exists() for path in theirs)

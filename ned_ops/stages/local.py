@@ -32,6 +32,7 @@ class LocalRunner:
         self.settings, self.progress = settings, progress
         self.warnings: list[str] = []
         self._pool: Executor | None = None
+        self._threads = set(threading.enumerate())
 
     def __enter__(self) -> Self:
         return self
@@ -39,6 +40,11 @@ class LocalRunner:
     def __exit__(self, failure: object, *_: object) -> None:
         if self._pool:
             self._pool.shutdown(wait=True, kill_workers=True)  # type: ignore[call-arg]
+            self._pool = None
+            # Its queue's thread frees the last semaphores, and cut short it would leave a warning.
+            for thread in set(threading.enumerate()) - self._threads:
+                if thread.name == "QueueFeederThread":
+                    thread.join(1)
 
     def complete(self, run: Run) -> Run:
         """Take a job through all its stages and gates."""

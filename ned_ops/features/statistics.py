@@ -43,7 +43,7 @@ _SETS = (
 # The view "total" holds sums over the whole corpus, in these cells.
 DOCUMENTS, NAME_OCCURRENCES, PERSONS = range(3)
 
-_PENDING = 2_000_000  # counts of one view that may wait to be added
+_PENDING = 300_000  # counts of one view that may wait to be added
 
 STATISTICS = pa.schema([("view", pa.string()), ("cell", pa.uint32()), ("count", pa.int64())])
 
@@ -104,8 +104,9 @@ def sum_counts(tables: Iterable[pa.Table], wanted: Container[str] = CELL_BITS) -
     """Several tables of STATISTICS as one, in order. Memory follows the counters in use."""
     pending: dict[str, list[tuple[Array, Array]]] = defaultdict(list)
     for view, cells, counts in _runs(tables, wanted):
-        pending[view].append((cells, counts))
-        if sum(len(cells) for cells, _ in pending[view][1:]) > _PENDING:
+        pending[view].append((cells.copy(), counts.copy()))  # or each would keep its whole table
+        summed, *waiting = (len(cells) for cells, _ in pending[view])
+        if sum(waiting) > max(_PENDING, summed // 2):
             pending[view] = [_summed(pending[view])]
     views = [_view(view, *_summed(runs)) for view, runs in sorted(pending.items())]
     return pa.concat_tables([STATISTICS.empty_table(), *views])

@@ -1,3 +1,4 @@
+import tracemalloc
 from collections import Counter
 from unittest.mock import patch
 
@@ -9,7 +10,13 @@ from hypothesis import strategies as st
 
 from ned_ops.features.occurrences import locate
 from ned_ops.features.signatures import MOST_POSITIONS, SIGNATURES
-from ned_ops.features.statistics import DOCUMENTS, Statistics, count_features, sum_counts
+from ned_ops.features.statistics import (
+    DOCUMENTS,
+    STATISTICS,
+    Statistics,
+    count_features,
+    sum_counts,
+)
 from ned_ops.features.words import MOST_WORDS, STOP_WORDS, index_words
 from ned_ops.text.tokens import tokenize
 from tests.corpus import annotated, pages
@@ -162,3 +169,18 @@ def test_statistics_add_up_and_count_documents(cut):
     assert summed.counts("words", np.array(list(holders), np.uint32)).tolist() == list(
         holders.values()
     )
+
+
+def test_summing_many_batches_holds_only_a_few_of_them():
+    def batch():
+        views = ["total", *["words"] * 50_000]
+        return pa.table(
+            [views, np.arange(50_001, dtype=np.uint32), np.ones(50_001, np.int64)], STATISTICS.names
+        )
+
+    tracemalloc.start()
+    summed = sum_counts(batch() for _ in range(100))  # 60 MB in all
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert set(summed["count"].to_pylist()) == {100}
+    assert peak < 30e6

@@ -130,7 +130,8 @@ def test_what_changed_between_releases(console, lake):
     assert [row["release"] for row in console.data("/releases")["releases"]] == [2, 1]
     changes = console.data("/changes", to=2)
     assert changes["crawls"]["added"] == ["2026-02"]
-    assert changes["moves"]["new_mentions"] == len(lake.table(since=1)) == 140
+    upserted = lake.table(since=1)["crawl"].to_pylist()  # also old rows with a revised confidence
+    assert changes["moves"]["new_mentions"] == upserted.count("2026-02") == 140
     first = console.data("/changes", to=1)
     assert first["moves"]["new_entities"] == lake.releases()[0].entities
 

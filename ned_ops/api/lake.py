@@ -83,11 +83,11 @@ class Lake(Research):
     ) -> Outcome:
         """Publish a release that was stopped for scoring worse. `hold` says which, of several."""
         from ned_ops.lake.holds import approve_hold
-        from ned_ops.settings.model import OF_THE_MACHINE
+        from ned_ops.settings.model import portable
 
         self.storage.require_lake()
         held = approve_hold(self.storage, hold, author or getpass.getuser(), reason)
-        kept = {name: value for name, value in held.settings.items() if name not in OF_THE_MACHINE}
+        kept = portable(held.settings)
         return self.apply(held.change, settings_from(kept))
 
     def correct(

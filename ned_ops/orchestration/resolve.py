@@ -13,7 +13,7 @@ from ned_ops.orchestration.assets import INGESTED
 from ned_ops.orchestration.params import overrides_of, settings_of
 from ned_ops.orchestration.storage import open_storage
 from ned_ops.orchestration.trigger import trigger
-from ned_ops.settings.model import OF_THE_MACHINE, load_settings
+from ned_ops.settings.model import load_settings, portable
 from ned_ops.stages.ingest import ingested_crawl
 from ned_ops.stages.resolve import begin_resolve, inherited_settings, publish_release
 from ned_ops.stages.stage import Run
@@ -25,7 +25,7 @@ def begin(context: Context) -> Run | None:
     if request["approve"]:
         author = context["dag_run"].triggering_user_name or "airflow"
         held = approve_hold(storage, request["hold"], author, request["approve"])
-        kept = {name: value for name, value in held.settings.items() if name not in OF_THE_MACHINE}
+        kept = portable(held.settings)
         return begin_resolve(storage, load_settings(overrides=kept), held.change)
     crawls = [ingested_crawl(storage, request["crawl"])] if request["crawl"] else []
     change = Change(add=crawls, rebuild=request["rebuild"])

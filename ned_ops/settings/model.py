@@ -93,6 +93,11 @@ def load_settings(file: str | Path | None = None, overrides: Mapping[str, Any] =
         raise UsageError(f"Bad setting {'; '.join(faults)}. See `ned-ops settings`.") from None
 
 
+def portable(recorded: Mapping[str, Any]) -> dict[str, Any]:
+    """Of the settings that a release or a hold recorded, those that carry over to this machine."""
+    return {name: value for name, value in recorded.items() if name not in OF_THE_MACHINE}
+
+
 def _overlay(values: dict[str, Any], changes: Mapping[str, Any]) -> None:
     for key, value in changes.items():
         head, _, rest = key.partition(".")

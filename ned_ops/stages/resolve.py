@@ -14,7 +14,7 @@ from ned_ops.lake.storage import Storage
 from ned_ops.methods import load_method
 from ned_ops.quality.suites import user_suites
 from ned_ops.settings import Settings, load_settings
-from ned_ops.settings.model import OF_THE_MACHINE
+from ned_ops.settings.model import portable
 from ned_ops.stages.cleanup import close_job
 from ned_ops.stages.flows import FLOWS
 from ned_ops.stages.identify import deltas
@@ -167,5 +167,5 @@ def inherited_settings(storage: Storage, change: Change) -> Settings:
         else load_release(storage, change.rollback)
     )
     here = load_settings()
-    kept = {name: value for name, value in base.settings.items() if name not in OF_THE_MACHINE}
+    kept = portable(base.settings)
     return Settings.model_validate(here.model_dump() | kept)

@@ -2,16 +2,18 @@
 
 python -m benchmarks.accuracy --data FOLDER [--work FOLDER] [SECTION]...
 
-Sections: methods, left-out, altered, divided, joined, features. All but the last go through the
-whole pipeline, with default settings but for the model's file. `--work` keeps lakes and models for
-the next call; empty it after changing the code.
+Sections: methods, left-out, altered, divided, joined, commonest, features. All but the last go
+through the whole pipeline, with default settings but for the model's file. `--work` keeps lakes
+and models for the next call; empty it after changing the code.
 """
 
 import argparse
 import re
 import tempfile
 from collections.abc import Callable
+from itertools import product
 from pathlib import Path
+from statistics import fmean
 
 import numpy as np
 import pyarrow as pa
@@ -30,7 +32,8 @@ from ned_ops.methods.adaptive.training import recipe
 from ned_ops.metrics.evaluate import score
 from ned_ops.names.folding import fold
 
-NAME = "Alex Rivera"
+NAMES = "Alex Rivera", "Zentrix"  # invented: a person's, and one that could be anything
+COMMONEST = 100
 RESERVED = 0  # the fold of names on which no design choice was made
 
 
@@ -74,15 +77,18 @@ def altered(bench: Bench) -> None:
     changes: dict[str, Callable[[pa.Table], pa.Table]] = {
         "lower-cased": alter.lower_cased,
         "name only in the title": alter.name_in_title,
+        "in a cipher": alter.enciphered,
     }
     pages = bench.lake("web-people").table("documents")
     copies = [("web-people", form, change(pages)) for form, change in changes.items()]
 
     wikipedia = bench.lake("wikipedia")
     mentions = bench.of_gold_names(wikipedia, "doc_id, name, starts, ends", "mentions")
-    copies.append(
-        ("wikipedia", "snippets", alter.pages_of(wikipedia.table("documents"), mentions, 110))
-    )
+    documents = wikipedia.table("documents")
+    copies += [
+        ("wikipedia", "snippets", alter.pages_of(documents, mentions, 110)),
+        ("wikipedia", "in a cipher", alter.enciphered(alter.pages_of(documents, mentions, 600))),
+    ]
     for corpus, form, pages in copies:
         ids = pc.binary_join_element_wise(pages["doc_id"], pages["query"], " ")
         path = bench.work / f"{corpus} {form}.parquet"
@@ -120,8 +126,9 @@ def divided(bench: Bench) -> None:
 
 def joined(bench: Bench) -> None:
     """All of a set's names written as one, which then has hundreds of real entities."""
-    show("set", "mentions", "entities", "F", "precision", "recall", "all together", "all apart")
-    for corpus in SETS[1:]:
+    keys = "bcubed_f bcubed_precision bcubed_recall all_in_one_bcubed_f one_in_one_bcubed_f"
+    show("set", "name", "mentions", "entities", *keys.split(), "calibration error")
+    for corpus, name in product(SETS[1:], NAMES):
         ((_, gold),) = bench.golds(corpus)
         gold = gold.group_by("doc_id", use_threads=False).aggregate(
             [("name", "first"), ("entity", "first")]
@@ -131,17 +138,30 @@ def joined(bench: Bench) -> None:
         rows = pages.select(["doc_id", "url", "title", "text", "links", "query"]).to_pylist()
         for row in rows:
             words = "|".join(map(re.escape, row["query"].split()))
-            name = re.compile(rf"(?i)\b(?:{words})\b(?:\s+(?:{words})\b)*")
-            title, text = (name.sub(NAME, row[column] or "") for column in ("title", "text"))
-            row.update(id=row.pop("doc_id"), title=title, text=text, query=NAME)
-        path = bench.work / f"{corpus} joined.parquet"
+            own = re.compile(rf"(?i)\b(?:{words})\b(?:\s+(?:{words})\b)*")
+            title, text = (own.sub(name, row[column] or "") for column in ("title", "text"))
+            row.update(id=row.pop("doc_id"), title=title, text=text, query=name)
+        path = bench.work / f"{corpus} as {name}.parquet"
         pq.write_table(pa.Table.from_pylist(rows), path)
-        found = bench.lake(path.stem, [path]).sql("SELECT doc_id, name, entity_id FROM assignments")
+        found = bench.lake(path.stem, [path]).table("assignments")
         entity = pc.binary_join_element_wise(gold["name_first"], gold["entity_first"], " ")
-        gold = pa.table({"doc_id": gold["doc_id"], "name": [NAME] * len(gold), "entity": entity})
-        summary = score(found, gold).summary
-        keys = "bcubed_f bcubed_precision bcubed_recall all_in_one_bcubed_f one_in_one_bcubed_f"
-        show(corpus, len(gold), len(pc.unique(entity)), *(summary[key] for key in keys.split()))
+        gold = pa.table({"doc_id": gold["doc_id"], "name": [name] * len(gold), "entity": entity})
+        figures = [score(found, gold).summary[key] for key in keys.split()]
+        error = calibration_error(found, gold).split()[0]
+        show(corpus, name, len(gold), len(pc.unique(entity)), *figures, error)
+
+
+def commonest(bench: Bench) -> None:
+    """Each of these is nearly always one entity, and gold has few as large. The shipped model."""
+    show("name", "mentions", "share in its largest entity")
+    lake = bench.lake("wikipedia")
+    bench.assign(lake)
+    counted = "SELECT name, count(*) AS n FROM assignments GROUP BY name, entity_id"
+    query = f"SELECT name, sum(n), max(n) / sum(n) FROM ({counted}) GROUP BY 1 ORDER BY 2 DESC, 1"
+    rows = [tuple(row.values()) for row in lake.sql(f"{query} LIMIT {COMMONEST}").to_pylist()]
+    for row in sorted(rows, key=lambda row: row[2])[:5]:
+        show(*row)
+    show(f"all {COMMONEST}", sum(row[1] for row in rows), fmean(row[2] for row in rows))
 
 
 def features(bench: Bench) -> None:
@@ -186,7 +206,8 @@ def _blank(space: Space, blanked: list[int]) -> Space:
 
 
 SECTIONS = {
-    f.__name__.replace("_", "-"): f for f in (methods, left_out, altered, divided, joined, features)
+    f.__name__.replace("_", "-"): f
+    for f in (methods, left_out, altered, divided, joined, commonest, features)
 }
 
 

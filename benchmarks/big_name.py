@@ -1,6 +1,6 @@
 """One name with a million mentions, through `ned-ops run`.
 
-python -m benchmarks.big_name [--data FOLDER] [--seed N] [MENTIONS]...
+python -m benchmarks.big_name [--data FOLDER] [--seed N] [--name NAME] [MENTIONS]...
 
 The pages are invented. The name has 200 entities, the nth with a share of 1/n, in 20 fields. A page
 draws each word from its entity's source, its field's, another entity's, or from all sources, in
@@ -24,7 +24,6 @@ from benchmarks.watching import ned_ops
 from ned_ops import Lake
 from ned_ops.arrays import Array, numbers
 
-NAME = "Alex Rivera"
 ENTITIES, FIELDS, RAREST = 200, 20, 50
 SOURCES, SOURCE_WORDS, PAGE_WORDS, FILE_PAGES = 1000, 1000, 60, 50_000
 # Of a page's words: own, field, another entity, all. Set so that 10,000 mentions score about 0.8.
@@ -65,7 +64,7 @@ def _zipf(count: int) -> Array:
     return weights / weights.sum()
 
 
-def texts_of(entity: Array, sources: Sources, random: Generator) -> pa.Array:
+def texts_of(name: str, entity: Array, sources: Sources, random: Generator) -> pa.Array:
     shape = (len(entity), PAGE_WORDS)
     edges = random.dirichlet(STEADINESS * np.array(sources.shares), len(entity)).cumsum(axis=1)
     kind = (random.random((*shape, 1)) > edges[:, None, :-1]).sum(axis=2)
@@ -80,15 +79,17 @@ def texts_of(entity: Array, sources: Sources, random: Generator) -> pa.Array:
         np.arange(0, words.size + 1, PAGE_WORDS // 2), sources.spellings.take(words.ravel())
     )
     joined = pc.binary_join(halves, " ")
-    return pc.binary_join_element_wise(joined[0::2], NAME, joined[1::2], " ")
+    return pc.binary_join_element_wise(joined[0::2], name, joined[1::2], " ")
 
 
-def write_pages(entity: Array, sources: Sources, folder: Path, random: Generator) -> None:
+def write_pages(
+    name: str, entity: Array, sources: Sources, folder: Path, random: Generator
+) -> None:
     folder.mkdir()
     for first in range(0, len(entity), FILE_PAGES):
-        texts = texts_of(entity[first : first + FILE_PAGES], sources, random)
+        texts = texts_of(name, entity[first : first + FILE_PAGES], sources, random)
         ids = np.arange(first, first + len(texts)).astype(str)
-        pages = pa.table({"id": ids, "text": texts, "query": pa.repeat(NAME, len(texts))})
+        pages = pa.table({"id": ids, "text": texts, "query": pa.repeat(name, len(texts))})
         pq.write_table(pages, folder / f"{first:09}.parquet")
 
 
@@ -113,6 +114,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sizes", nargs="*", type=int, default=[10**4, 10**5, 10**6])
     parser.add_argument("--data", type=Path)
+    parser.add_argument("--name", default="Alex Rivera")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--workers", type=int, default=2)
     arguments = parser.parse_args()
@@ -126,11 +128,10 @@ def main() -> None:
         entity = random.choice(ENTITIES, count, p=_zipf(ENTITIES))
         with tempfile.TemporaryDirectory() as scratch:
             pages, lake = Path(scratch, "pages"), Path(scratch, "lake")
-            write_pages(entity, sources, pages, random)
+            write_pages(arguments.name, entity, sources, pages, random)
             cost = ned_ops("run", pages, "--lake", lake, "--workers", arguments.workers)
-            found = Lake(lake).sql(
-                f"SELECT entity_id FROM assignments WHERE name = '{NAME}' ORDER BY doc_id::INT"
-            )
+            found = Lake(lake).sql("SELECT name, entity_id FROM assignments ORDER BY doc_id::INT")
+        found = found.filter(pc.equal(found["name"], arguments.name))
         label = numbers(found["entity_id"].combine_chunks().dictionary_encode().indices)
         cells = f"{count:,}", *figures(label, entity), *(f"{part:.0f}" for part in cost[:3])
         print("|", " | ".join(cells), "|", flush=True)

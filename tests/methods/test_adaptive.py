@@ -173,6 +173,8 @@ def test_an_explanation_adds_up_and_names_what_is_shared(thirty):
         lambda model: [],
         lambda model: model | {"format": "another"},
         lambda model: model | {"merging": model["confidence"]},
+        lambda model: model | {"rule": model["rule"][:-1]},
+        lambda model: model | {"merging": model["merging"][:2]},
         lambda model: model | {"trust": float("nan")},
     ],
 )

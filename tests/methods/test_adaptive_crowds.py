@@ -11,13 +11,15 @@ from ned_ops.arrays import Ragged, group_offsets
 from ned_ops.methods.adaptive import views
 from ned_ops.methods.adaptive.centroids import MIX, Sums, nearest
 from ned_ops.methods.adaptive.clusters import begin
+from ned_ops.methods.adaptive.crowds import settle_clusters
+from ned_ops.methods.adaptive.lexicon import load_lexicon
 from ned_ops.methods.adaptive.merging import Room
 from ned_ops.methods.adaptive.method import Adaptive
 from ned_ops.methods.adaptive.similarity import Space, pair
 from ned_ops.methods.adaptive.training.groups import bcubed_f
 from ned_ops.settings.adaptive import AdaptiveSettings
 from tests.corpus import NAME, annotated, pages
-from tests.methods.adaptive_batches import METHOD, batch, clustered, partition, weighed
+from tests.methods.adaptive_batches import METHOD, batch, clustered, partition, weighed, worded
 
 
 def crowd(sizes, name=lambda entity, number: NAME):
@@ -49,6 +51,33 @@ def test_a_crowd_is_not_chained_by_its_trades(namesakes):
     assert ((found.confidence > 0) & (found.confidence < 1)).all()
     beside = clustered(vectors, range(600), range(len(entity)))
     assert (beside.cluster[600:] - 600 == found.cluster).all()
+
+
+@pytest.mark.parametrize("kind", ["person", "organisation", "place", "other"])
+@pytest.mark.parametrize("mentions", [250, 1500])
+def test_a_crowd_does_not_chain_whatever_its_name_is_of(kind, mentions):
+    """The pages are English words that have nothing to do with the name, and little in common."""
+    chance, lexicon = np.random.default_rng(0), load_lexicon()
+    entity = chance.zipf(1.2, mentions) % 150
+    own = chance.integers(2000, lexicon.unknown, (150, 300))[entity]
+    words = np.hstack(
+        (
+            chance.permuted(own, axis=1)[:, :30],
+            chance.integers(2000, lexicon.unknown, (mentions, 30)),
+        )
+    )
+    label = clustered(worded(lexicon.features[words], kind)).cluster
+    assert bcubed_f(label, entity) > 0.75
+
+
+def test_a_rare_entity_forms_beside_a_vast_one_of_its_trade():
+    """Each of five is a sample that stands for a million mentions. The rest came one by one."""
+    vectors, entity = crowd([*[60] * 5, *[2] * 200])
+    rows = np.argsort(entity, kind="stable")
+    members = Ragged(np.r_[0:300:60, 300:701], rows)
+    mass = np.where(np.diff(members.offsets) > 1, 10**6, 1)
+    label = settle_clusters(Space.of(vectors), members, mass, 0.0, final=True).label
+    assert bcubed_f(label[5:], entity[rows[300:]]) > 0.9
 
 
 @pytest.mark.parametrize(("parts", "at_once"), [(3, 100_000), (3, 900)])

@@ -15,7 +15,7 @@ def story(entity, number, version=0, name=NAME):
     """Invented words, half of them the entity's. A later version has one in twelve changed."""
     chance = random.Random(f"{entity} {number}")
     words = [
-        f"e{entity}w{chance.randrange(60)}" if at % 2 else f"e{entity}n{number}w{at}"
+        f"e{entity}w{chance.randrange(90)}" if at % 2 else f"e{entity}n{number}w{at}"
         for at in range(70)
     ]
     if version:

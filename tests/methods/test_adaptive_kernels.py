@@ -12,6 +12,7 @@ from ned_ops.arrays import Ragged, frozen, ragged
 from ned_ops.methods.adaptive import inputs, views, windows
 from ned_ops.methods.adaptive.candidates import RIVALS, propose
 from ned_ops.methods.adaptive.clusters import CERTAIN, begin, join, survivors
+from ned_ops.methods.adaptive.doubts import OVER_ALL, OVER_NEXT, REFUSED, SURETY
 from ned_ops.methods.adaptive.embeddings import Terms, embed, fits
 from ned_ops.methods.adaptive.lexicon import DIMENSIONS, load_lexicon
 from ned_ops.methods.adaptive.merging import Room, merge_groups
@@ -222,5 +223,5 @@ def test_doubts_compare_a_mention_with_its_own_cluster_and_the_next(space):
         own = means.pop(label[one])
         others = max(0, *means.values()), np.delete(likeness[one], one).mean()
         expected = np.log((own + 0.05) / (np.array(others) + 0.05))
-        assert merged.doubts[one, 4:6] == pytest.approx(expected, abs=0.061)
-        assert merged.doubts[one, 0] > 0 > merged.doubts[one, 2]  # it was joined; a rival was not
+        assert merged.doubts[one, [OVER_NEXT, OVER_ALL]] == pytest.approx(expected, abs=0.061)
+        assert 0.5 < merged.doubts[one, SURETY] < 1 and merged.doubts[one, REFUSED] < 0

@@ -4,12 +4,13 @@ from enum import Enum
 
 from ned_ops.arrays import Array
 from ned_ops.methods.adaptive.doubts import EVENNESS
-from ned_ops.methods.adaptive.merging import PERSON
 from ned_ops.methods.adaptive.similarity import Space
+from ned_ops.methods.adaptive.traits import FOREIGN, PERSON, UNKNOWN_WORDS, fame
 
 # The chance that the model puts two mentions together, below which a name has many entities. A
-# place or a people is more often split into its facets than a person is.
-SCATTERED, SCATTERED_PEOPLE = 0.2, 0.4
+# place or a people is more often split into its facets than a person is, and more so if famous.
+SCATTERED, SCATTERED_PEOPLE, SCATTERED_ABROAD = 0.3, 0.4, 0.2
+FAME_ALLOWANCE = 0.22
 EVEN_OVERLAP = 0.04  # the mean agreement, as a share of the closeness
 STANDING_OUT = 0.1  # the share of an unclear block that its largest cluster must have
 
@@ -24,10 +25,12 @@ class Census(Enum):
 
 def take_census(space: Space, rows: Array, doubts: Array, overlap: Array) -> Census:
     """Going by what `merge_groups` made of a fair sample of the block."""
-    evenness = doubts[:, EVENNESS].mean()
-    if evenness < (SCATTERED_PEOPLE if space.traits[rows, PERSON].mean() > 127 else SCATTERED):
+    traits = (space.traits[rows].mean(axis=0) / 255).astype("f")
+    is_foreign = traits[UNKNOWN_WORDS] > FOREIGN
+    scattered = SCATTERED_ABROAD if is_foreign else SCATTERED
+    scattered = SCATTERED_PEOPLE if traits[PERSON] > 0.5 else scattered
+    if doubts[:, EVENNESS].mean() < scattered - FAME_ALLOWANCE * fame(traits):
         return Census.MANY
-    is_foreign = space.embedding[rows].any(axis=1).mean() < 0.5
     if is_foreign and overlap.mean() > EVEN_OVERLAP:
         return Census.UNCLEAR
     return Census.FEW

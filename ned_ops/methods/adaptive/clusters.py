@@ -50,7 +50,7 @@ class Clusters(NamedTuple):
     # For each mention:
     label: Array
     facet: Array  # a cluster's main facet has the cluster's label
-    weakest: Array  # the lowest log-odds at which it was taken into a cluster
+    surety: Array  # the product of the probabilities of the merges that took it into a cluster
     typical: Array  # for each lane, the mean of the group's pairs, or of its mentions' closest
 
     @classmethod
@@ -64,7 +64,7 @@ class Clusters(NamedTuple):
                 name: np.empty(n, np.int64)
                 for name in ("size", "alive", "contested", "label", "facet")
             },
-            weakest=np.empty(n, F),
+            surety=np.empty(n, F),
             traits=np.empty((n + 1, TRAIT_COUNT), F),
             typical=np.empty(LANES, F),
         )
@@ -79,7 +79,7 @@ def begin(space: Space, rows: Array, index: Index, binding: bool, clusters: Clus
     for one in range(n):
         clusters.label[one] = clusters.facet[one] = clusters.alive[one] = one
         clusters.size[one], clusters.contested[one], start = 1, 0, one * (one + 1) >> 1
-        clusters.weakest[one] = CERTAIN
+        clusters.surety[one] = 1
         for trait in range(TRAIT_COUNT):
             traits[one, trait] = F(space.traits[rows[one], trait]) / F(255)
         for lane in range(LANES):
@@ -139,9 +139,10 @@ def join(clusters: Clusters, n: int, count: int, small: int, large: int, odds: n
     across, inside, absorbed = pair(small, large), pair(large, large), pair(small, small)
     lengths = np.sqrt(sums[inside, TOPIC] * sums[absorbed, TOPIC])
     same_facet = sums[across, TOPIC] >= FACET_COSINE * lengths
+    chance = F(1) / (F(1) + np.exp(-odds))
     for one in range(n):
         if clusters.label[one] == small or (clusters.label[one] == large and size[large] == 1):
-            clusters.weakest[one] = min(clusters.weakest[one], odds)
+            clusters.surety[one] *= chance
             clusters.label[one] = large
         if same_facet and clusters.facet[one] == small:
             clusters.facet[one] = large

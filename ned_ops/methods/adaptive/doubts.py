@@ -1,4 +1,7 @@
-"""What a finished group says about each of its assignments, as inputs to their confidence."""
+"""What a finished group says about each of its assignments, as inputs to their confidence.
+
+All are shares, ratios or odds. Plain sizes and similarities differ too much between corpora.
+"""
 
 import numpy as np
 
@@ -7,9 +10,24 @@ from ned_ops.methods.adaptive.candidates import Candidates
 from ned_ops.methods.adaptive.clusters import CERTAIN, Clusters
 from ned_ops.methods.adaptive.inputs import rough_log
 from ned_ops.methods.adaptive.similarity import pair
+from ned_ops.methods.adaptive.traits import PERSON, household
 
 F = np.float32
-DOUBTS, EVENNESS = 12, 6
+DOUBTS = 12
+(
+    SURETY,  # that of the merges which took it in
+    OVER_NEXT,  # the log of its likeness to its own cluster, over that to the likest other
+    OVER_ALL,  # the same, over that to the whole group
+    CRISPNESS,  # its cluster's mean OVER_NEXT
+    REFUSED,  # the highest log-odds at which its cluster did not join a larger one
+    ALONE,
+    SHARE,  # its cluster's, of the group
+    OF_LARGEST,  # its cluster's size, over the largest's
+    EVENNESS,  # the chance that two of the group's mentions are together
+    TRUST,
+    IS_PERSON,
+    IS_HOUSEHOLD,
+) = range(DOUBTS)
 _FAINT = F(0.05)  # added to each likeness in a ratio
 
 
@@ -26,23 +44,14 @@ def note_doubts(
     """The first `found` candidates are the merges that the last round turned down."""
     label, size, alive = clusters.label, clusters.size, clusters.alive
     # The clusters' scales are spent, so they hold a few sums for each cluster here.
-    tally, likeness, refused, rival, weakest = candidates.scales, 0, 1, 2, 3
-    for at in range(count):
-        tally[alive[at], refused], tally[alive[at], rival], tally[alive[at], weakest] = (
-            -CERTAIN,
-            0,
-            0,
-        )
+    tally, likeness, refused, crispness = candidates.scales, 0, 1, 2
+    largest, evenness = 0, F(0)
+    for cluster in alive[:count]:
+        tally[cluster, refused], tally[cluster, crispness] = -CERTAIN, 0
+        largest, evenness = max(largest, size[cluster]), evenness + F(size[cluster] / n) ** 2
     for row in range(found):
-        for side in range(2):
-            one = candidates.pairs[row, side]
-            if candidates.odds[row] > tally[one, refused]:
-                tally[one, refused] = candidates.odds[row]
-                tally[one, rival] = size[candidates.pairs[row, 1 - side]]
-    evenness = F(0)  # the chance that two mentions are together
-    for one in range(n):
-        tally[label[one], weakest] += clusters.weakest[one]
-        evenness += F(size[label[one]]) / F(n * n)
+        small = candidates.pairs[row, 0]
+        tally[small, refused] = max(tally[small, refused], candidates.odds[row])
 
     for one in range(n):
         for at in range(count):
@@ -50,20 +59,21 @@ def note_doubts(
         for other in range(n):
             if other != one:
                 tally[label[other], likeness] += clusters.likeness[pair(one, other)]
-        own, members, elsewhere, total = label[one], F(size[label[one]]), F(0), F(0)
+        own, elsewhere, total = label[one], F(0), F(0)
         for at in range(count):
             total += tally[alive[at], likeness]
             if alive[at] != own:
                 elsewhere = max(elsewhere, tally[alive[at], likeness] / F(size[alive[at]]))
-        out[one, 0], out[one, 1] = clusters.weakest[one], tally[own, weakest] / members
-        out[one, 2], out[one, 3] = (
-            tally[own, refused],
-            tally[own, rival] / (tally[own, rival] + members),
-        )
-        # As ratios, since likeness itself differs too much from one corpus to the next.
-        home = max(tally[own, likeness] / max(members - F(1), F(1)), F(0)) + _FAINT
-        out[one, 4] = rough_log(home / (elsewhere + _FAINT))
-        out[one, 5] = rough_log(home / (max(total / F(max(n - 1, 1)), F(0)) + _FAINT))
-        out[one, EVENNESS], out[one, 7] = evenness, trust
-        out[one, 8], out[one, 9] = rough_log(members), rough_log(F(n))
-        out[one, 10], out[one, 11] = members / F(n), members == 1
+        home = max(tally[own, likeness] / F(max(size[own] - 1, 1)), F(0)) + _FAINT
+        out[one, OVER_NEXT] = rough_log(home / (elsewhere + _FAINT))
+        out[one, OVER_ALL] = rough_log(home / (max(total / F(max(n - 1, 1)), F(0)) + _FAINT))
+        tally[own, crispness] += out[one, OVER_NEXT]
+
+    is_person, is_household = clusters.traits[-1, PERSON], household(clusters.traits[-1])
+    for one in range(n):
+        own, members = label[one], F(size[label[one]])
+        out[one, SURETY], out[one, REFUSED] = clusters.surety[one], tally[own, refused]
+        out[one, CRISPNESS], out[one, ALONE] = tally[own, crispness] / members, members == 1
+        out[one, SHARE], out[one, OF_LARGEST] = members / F(n), members / F(largest)
+        out[one, EVENNESS], out[one, TRUST] = evenness, trust
+        out[one, IS_PERSON], out[one, IS_HOUSEHOLD] = is_person, is_household

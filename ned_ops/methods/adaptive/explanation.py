@@ -11,7 +11,8 @@ from ned_ops.methods.adaptive.clusters import CERTAIN, barred, begin, join, surv
 from ned_ops.methods.adaptive.conflicts import REASONS, reason
 from ned_ops.methods.adaptive.echoes import find_sources
 from ned_ops.methods.adaptive.joining import GROUP
-from ned_ops.methods.adaptive.merging import Room, judge, merge_groups, trust_in
+from ned_ops.methods.adaptive.judging import judge, trust_in
+from ned_ops.methods.adaptive.merging import Room, merge_groups
 from ned_ops.methods.adaptive.model import Model
 from ned_ops.methods.adaptive.similarity import Space, pair
 from ned_ops.methods.interface import Evidence, Explanation

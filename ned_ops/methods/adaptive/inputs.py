@@ -10,7 +10,7 @@ from ned_ops.arrays import Array, kernel
 from ned_ops.methods.adaptive.candidates import Candidates, affinity_of
 from ned_ops.methods.adaptive.clusters import TRAIT_COUNT, Clusters
 from ned_ops.methods.adaptive.similarity import pair
-from ned_ops.methods.adaptive.traits import TRAITS
+from ned_ops.methods.adaptive.traits import TRAITS, fame
 from ned_ops.methods.adaptive.views import (
     CLOSEST_MEANING,
     CLOSEST_WORDING,
@@ -33,8 +33,8 @@ SHARES = MARGINS + 2  # from here on, inputs are given as they are
 RIVALRY = SHARES + 5
 SIDES = RIVALRY + 6  # each side's mean of _SIDE_TRAITS, and how far their types differ
 GROUP = SIDES + 11  # the group's mean traits, and then:
-CLOSENESS, GROUP_SIZE, GROUP_MEANING = range(TRAIT_COUNT, TRAIT_COUNT + 3)
-GROUP_INPUTS = 20  # padded to a multiple of four
+CLOSENESS, GROUP_SIZE, GROUP_MEANING, FAME = range(TRAIT_COUNT, TRAIT_COUNT + 4)
+GROUP_INPUTS = FAME + 1  # a multiple of four, as a network needs
 INPUTS = GROUP + GROUP_INPUTS
 
 _SIDE_TRAITS = tuple(map(TRAITS.index, ("length", "salience", "in title", "fit", "person")))
@@ -67,6 +67,7 @@ def describe_group(clusters: Clusters, n: int, group: Array) -> None:
     group[0, CLOSENESS] = rough_log(F(closest / (n + _PRIOR_MENTIONS) + 0.02))
     group[0, GROUP_SIZE] = rough_log(F(n))
     group[0, GROUP_MEANING] = 4 * clusters.typical[CLOSEST_MEANING]
+    group[0, FAME] = fame(group[0])
 
 
 @kernel

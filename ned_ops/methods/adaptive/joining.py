@@ -11,10 +11,11 @@ import numpy as np
 
 from ned_ops.arrays import Array, Ragged, group_offsets
 from ned_ops.methods.adaptive.census import STANDING_OUT, Census, take_census
-from ned_ops.methods.adaptive.crowds import Settled, draws, regroup, settle_clusters, some_of
+from ned_ops.methods.adaptive.crowds import draws, regroup, settle_clusters, some_of
 from ned_ops.methods.adaptive.merging import merge_groups
 from ned_ops.methods.adaptive.model import Model
 from ned_ops.methods.adaptive.network import probabilities
+from ned_ops.methods.adaptive.settling import Settled
 from ned_ops.methods.adaptive.similarity import Space
 from ned_ops.methods.interface import Joined
 

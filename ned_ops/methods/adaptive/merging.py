@@ -17,31 +17,21 @@ from ned_ops.methods.adaptive.clusters import (
 from ned_ops.methods.adaptive.conflicts import first_rows, keep_apart
 from ned_ops.methods.adaptive.doubts import DOUBTS, note_doubts
 from ned_ops.methods.adaptive.inputs import (
-    AVERAGES,
     CLOSENESS,
     GROUP_INPUTS,
     INPUTS,
-    SURROUNDINGS,
     describe_group,
     describe_pairs,
 )
+from ned_ops.methods.adaptive.judging import judge, trust_in
 from ned_ops.methods.adaptive.model import Model
-from ned_ops.methods.adaptive.network import log_odds
 from ned_ops.methods.adaptive.similarity import Index, Space
-from ned_ops.methods.adaptive.traits import TRAITS
 from ned_ops.methods.adaptive.views import AGREEMENT
 
 F = np.float32
 
-# The plain rule: log-odds rise by RULE_SLOPE with the log of agreement / closeness ** RULE_POWER.
-RULE_SLOPE, RULE_POWER = 2.0, 1.75
-# A place is met in any context, but one person's pages agree by this much however loose the group.
-PERSON_CUT, PERSON = 0.002, TRAITS.index("person")
 # A round takes the merges within BAND of its best, and any above SURE. Both are log-odds.
 BAND, SURE = 1.5, 2.5
-UNFAMILIAR = -0.75  # trust in the network falls from log-odds of 0 to none at these
-CAP, WARY_CAP = 5.5, 4.5  # log-odds, where agreement is the same across as within
-TIGHT = np.log(0.4)  # of the mean agreement within a cluster
 HUB = 4  # a cluster may absorb several others in one round if it is this many times their size
 
 
@@ -157,37 +147,6 @@ def _first_rows(label: Array, first: int, n: int, scratch: Array, out: Array) ->
         scratch[label[one]] = first + one
     for one in range(n):
         out[first + one] = scratch[label[one]]
-
-
-@kernel
-def trust_in(model: Model, group: Array, scratch: Array) -> float:
-    """The network's share in a group's decisions. On unfamiliar text the plain rule does better."""
-    log_odds(model.familiarity, group, len(group), scratch)
-    return model.trust * min(max(1 - scratch[0] / UNFAMILIAR, 0.0), 1.0)
-
-
-@kernel
-def judge(
-    model: Model, trust: float, group: Array, inputs: Array, found: int, wary: bool, odds: Array
-) -> None:
-    """The log-odds of the first `found` candidates: the network's and the rule's, blended.
-
-    A cap stops chaining, where two clusters agree far less with each other than either does
-    within. A tight facet can still join its entity's loose core. The network is held to the cap
-    only if both clusters are tight or the merge is `wary`, as one that could wait is.
-    """
-    log_odds(model.merging, inputs, found, odds)
-    closeness = group[0, CLOSENESS]
-    cut = model.cut + (RULE_POWER - 1) * closeness
-    cut = max(cut, np.log(PERSON_CUT * group[0, PERSON] + 1e-9) - closeness)
-    for row in range(found):
-        across = inputs[row, AVERAGES + AGREEMENT]
-        within = min(inputs[row, SURROUNDINGS], inputs[row, SURROUNDINGS + 1])
-        cap = (WARY_CAP if wary else CAP) + RULE_SLOPE * (across - within)
-        rule = min(RULE_SLOPE * (across - cut), cap)
-        odds[row] = rule + trust * (odds[row] - rule)
-        if wary or within + closeness > TIGHT:
-            odds[row] = min(odds[row], cap)
 
 
 @kernel

@@ -2,11 +2,13 @@
 
 import hashlib
 import json
+from itertools import starmap
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from ned_ops.arrays import Array
 from ned_ops.errors import InputError
 from ned_ops.methods.adaptive.doubts import DOUBTS
 from ned_ops.methods.adaptive.inputs import GROUP_INPUTS, INPUTS
@@ -14,7 +16,7 @@ from ned_ops.methods.adaptive.lexicon import DATA
 from ned_ops.methods.adaptive.network import Network, layer_shapes
 
 SHIPPED = DATA / "model.json"
-FORMAT = "ned-ops adaptive model 2"  # changes with the meaning of any input
+FORMAT = "ned-ops adaptive model 3"  # changes with the meaning of any input
 _INPUTS = {"merging": INPUTS, "familiarity": GROUP_INPUTS, "confidence": DOUBTS}
 
 
@@ -24,20 +26,20 @@ class Model(NamedTuple):
     merging: Network  # that two clusters are one entity
     familiarity: Network  # that a group is of a kind which `merging` was trained on
     confidence: Network  # that an assignment is right
-    cut: float  # the log of the relative agreement above which the plain rule merges
+    rule: Array  # the plain rule: a weight for each input of `merging`, and a constant
     trust: float  # the share of `merging` in a decision, where a group is wholly familiar
 
     @classmethod
-    def rule_only(cls, cut: float) -> "Model":
+    def rule_only(cls, rule: Array) -> "Model":
         def blank(inputs: int) -> Network:
             return Network(*(np.zeros(shape, np.float32) for shape in layer_shapes(inputs)))
 
-        return cls(blank(INPUTS), blank(GROUP_INPUTS), blank(DOUBTS), cut, 0.0)
+        return cls(blank(INPUTS), blank(GROUP_INPUTS), blank(DOUBTS), rule.astype(np.float32), 0.0)
 
     def to_json(self) -> str:
-        stored = {"format": FORMAT, "cut": round(self.cut, 5), "trust": self.trust}
+        stored = {"format": FORMAT, "rule": _rounded(self.rule), "trust": self.trust}
         for name in _INPUTS:
-            stored[name] = [layer.astype(float).round(5).tolist() for layer in getattr(self, name)]
+            stored[name] = [_rounded(layer) for layer in getattr(self, name)]
         return json.dumps(stored, separators=(",", ":")) + "\n"
 
     @property
@@ -52,10 +54,10 @@ def load_model(path: Path | None = None) -> Model:
         if stored["format"] != FORMAT:
             raise ValueError(f"its format is not {FORMAT!r}")
         merging, familiarity, confidence = (_network(stored[n], i) for n, i in _INPUTS.items())
-        cut, trust = float(stored["cut"]), float(stored["trust"])
-        if not (np.isfinite(cut) and 0 <= trust <= 1):
-            raise ValueError("its cut or trust is out of range")
-        return Model(merging, familiarity, confidence, cut, trust)
+        rule, trust = _weights(stored["rule"], (INPUTS + 1,)), float(stored["trust"])
+        if not 0 <= trust <= 1:
+            raise ValueError("its trust is out of range")
+        return Model(merging, familiarity, confidence, rule, trust)
     except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
         raise InputError(
             f"Cannot use {path} as a model ({error}). Make one with `ned-ops train`, "
@@ -63,11 +65,19 @@ def load_model(path: Path | None = None) -> Model:
         ) from error
 
 
-def _network(layers: list[list[list[float]]], inputs: int) -> Network:
+def _network(layers: list[Any], inputs: int) -> Network:
+    return Network(*starmap(_weights, zip(layers, layer_shapes(inputs), strict=True)))
+
+
+def _weights(stored: list[Any], shape: tuple[int, ...]) -> Array:
     """Kernels check no bounds, so every shape is checked here."""
-    matrices = [np.array(layer, np.float32) for layer in layers]
-    if [matrix.shape for matrix in matrices] != layer_shapes(inputs):
+    weights = np.array(stored, np.float32)
+    if weights.shape != shape:
         raise ValueError("its layers have the wrong sizes")
-    if not all(np.isfinite(matrix).all() for matrix in matrices):
+    if not np.isfinite(weights).all():
         raise ValueError("it holds a value that is not a finite number")
-    return Network(*matrices)
+    return weights
+
+
+def _rounded(weights: Array) -> Any:
+    return weights.astype(float).round(5).tolist()

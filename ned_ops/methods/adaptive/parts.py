@@ -5,8 +5,8 @@ import numpy as np
 from ned_ops.arrays import Array
 from ned_ops.methods.adaptive.census import Census, take_census
 from ned_ops.methods.adaptive.crowds import settle_mentions
-from ned_ops.methods.adaptive.joining import GROUP, Joiner, caution_for, join_clusters
-from ned_ops.methods.adaptive.merging import merge_groups
+from ned_ops.methods.adaptive.joining import GROUP, POLLS, Joiner, caution_for, join_clusters
+from ned_ops.methods.adaptive.merging import Merged, merge_groups
 from ned_ops.methods.adaptive.model import Model
 from ned_ops.methods.adaptive.network import probabilities
 from ned_ops.methods.adaptive.similarity import Space
@@ -27,18 +27,31 @@ def cluster_parts(
     # mentions a piece has, the more readily the model would take them for one entity.
     caution = (1 + 50 * pieces / sizes).clip(max=3) + caution_for(sizes)
     caution[whole & (pieces == 1)] = 0
-    merged = merge_groups(space, rows, bounds, model, stop, caution=caution[part])
-    facet, cluster = merged.facet, merged.cluster
-    confidence = probabilities(model.confidence, merged.doubts)
+    facet, cluster, confidence = rows.copy(), rows.copy(), np.empty(len(rows), np.float32)
 
-    to_join = pieces > 1
+    def merge(chosen: Array) -> tuple[Array, Merged]:
+        some, groups = rows[chosen.repeat(np.diff(bounds))], np.diff(bounds)[chosen].cumsum()
+        merged = merge_groups(
+            space, some, np.append(0, groups), model, stop, caution=caution[part[chosen]]
+        )
+        facet[some], cluster[some] = some[merged.facet], some[merged.cluster]
+        confidence[some] = probabilities(model.confidence, merged.doubts)
+        return some, merged
+
+    # The first few pieces tell whether the rest are worth merging.
+    polled, merged = merge(piece < POLLS)
+    crowded = np.zeros(len(sizes), bool)
     for index in np.flatnonzero(sizes > FEWEST_IN_CROWD):
-        own = rows[offsets[index] : offsets[index + 1]]
-        if take_census(space, own, merged.doubts[own], merged.overlap[own]) != Census.FEW:
+        sample = slice(*np.searchsorted(polled, offsets[index : index + 2]))
+        census = take_census(space, polled[sample], merged.doubts[sample], merged.overlap[sample])
+        if census != Census.FEW:
+            own, crowded[index] = rows[offsets[index] : offsets[index + 1]], True
             found = settle_mentions(space, own, stop)
             facet[own] = cluster[own] = own[found.label]
-            confidence[own], to_join[index] = found.confidence, whole[index]
+            confidence[own] = found.confidence
+    merge((piece >= POLLS) & ~crowded[part])
 
+    to_join = np.where(crowded, whole, pieces > 1)
     size = np.bincount(cluster)[cluster] * to_join.repeat(sizes)
     joiner = Joiner(space, model, stop)
     joined = join_clusters(joiner, offsets, cluster, size, np.where(whole, 0, caution))

@@ -16,7 +16,7 @@ from ned_ops.methods.adaptive.embeddings import Terms, add_terms, embed, fits
 from ned_ops.methods.adaptive.lexicon import DIMENSIONS, Lexicon
 from ned_ops.methods.adaptive.packing import Source, pack, to_binary
 from ned_ops.methods.adaptive.rarity import foreign_rarity, rarity
-from ned_ops.methods.adaptive.traits import TRAITS
+from ned_ops.methods.adaptive.traits import FOREIGN, TRAITS, fit_trait, to_bytes
 from ned_ops.methods.interface import Vectors
 from ned_ops.names.parts import PART_COLUMNS
 from ned_ops.text.hashing import features_of
@@ -34,7 +34,6 @@ STATISTICS_VIEWS = ["total", "names", "words", "title_words", "site", "links", "
 
 OWN_WORDS = 4  # of a name: they are on all its pages, so they are left out of every view
 OTHER_DOCUMENTS = 300  # with this many that lack the name, half of the corpus's mean is taken out
-FOREIGN = 0.5  # a page with a greater share of unknown words is not taken for English
 _AT_ONCE = 20_000  # documents and mentions; keeps the working arrays in the processor's cache
 
 
@@ -218,10 +217,9 @@ class _Piece:
             "name rarity": -np.log(np.where(own > 0, lexicon.share[known], 1).min(axis=1) + 5e-4)
             / 8,
             "other uses": np.log((word_holders + 1) / (holders + 1)) / 6,
-            "fit": (fits(name, lexicon.vectors, embedding) + 0.3) / 1.3,
+            "fit": fit_trait(fits(name, lexicon.vectors, embedding)),
         }
-        columns = [traits[name] for name in TRAITS]
-        return np.rint(255 * np.column_stack(columns).clip(0, 1)).astype(np.uint8)
+        return to_bytes(np.column_stack([traits[name] for name in TRAITS]))
 
 
 def first_words(names: pa.ChunkedArray) -> Array:

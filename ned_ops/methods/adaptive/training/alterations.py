@@ -3,6 +3,7 @@
 Each change takes and gives pages: DOCUMENTS whose `query` is the name that is labelled.
 """
 
+import codecs
 import re
 
 import pyarrow as pa
@@ -73,3 +74,17 @@ def title_in_text(pages: pa.Table) -> pa.Table:
     """Nothing is left but the text, whose first line is the title."""
     rows = pages.select(["title", "text"]).to_pylist()
     return text_only(_with(pages, text=[f"{row['title'] or ''}\n{row['text']}" for row in rows]))
+
+
+def enciphered(pages: pa.Table) -> pa.Table:
+    """As if in a language that the lexicon lacks. Only the name stays as it is."""
+
+    def hide(text: str | None, name: str) -> str | None:
+        words = "|".join(map(re.escape, name.split()))
+        pieces = re.split(rf"(?i)((?<!\w)(?:{words})(?!\w))", text or "")
+        pieces[::2] = [codecs.encode(piece, "rot13") for piece in pieces[::2]]
+        return text and "".join(pieces)
+
+    names = pages["query"].to_pylist()
+    hidden = {c: list(map(hide, pages[c].to_pylist(), names)) for c in ("text", "title")}
+    return _with(pages, **hidden)

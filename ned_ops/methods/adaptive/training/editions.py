@@ -15,7 +15,7 @@ from ned_ops.features.statistics import Statistics, count_features
 from ned_ops.methods.adaptive.lexicon import load_lexicon
 from ned_ops.methods.adaptive.similarity import Space
 from ned_ops.methods.adaptive.training import alterations as alter
-from ned_ops.methods.adaptive.training.groups import UNLABELLED, Group
+from ned_ops.methods.adaptive.training.groups import LARGE, UNLABELLED, Group
 from ned_ops.methods.adaptive.weights import weigh
 from ned_ops.methods.interface import Vectors
 from ned_ops.names.casing import count_casing
@@ -28,7 +28,7 @@ Gold = Mapping[str, Mapping[str, str]]  # folded name -> doc_id -> entity
 
 TEXT_BUDGET = 16 << 20  # bytes in an altered copy; a larger corpus gives only some of its names
 MODEST = 40  # mentions
-MOST_ALONE = 50  # names that are also seen as a corpus of their own
+MOST_ALONE = 100  # names that are also seen as a corpus of their own
 
 # The characters kept on each side of the name, or None for all, and the changes then made.
 ALTERATIONS: dict[str, tuple[int | None, list[Callable[[pa.Table], pa.Table]]]] = {
@@ -40,6 +40,7 @@ ALTERATIONS: dict[str, tuple[int | None, list[Callable[[pa.Table], pa.Table]]]] 
     "name in first line": (None, [alter.name_in_title, alter.title_in_text, alter.lower_cased]),
     "snippets": (110, []),
     "passages": (1200, [alter.text_only]),
+    "foreign": (1200, [alter.enciphered]),
 }
 
 
@@ -120,8 +121,10 @@ def _edition(form: str, corpus: Corpus, *statistics: pa.Table) -> Edition:
 
 
 def _alone(form: str, corpus: Corpus) -> Edition:
-    """Each name as if its pages were the whole crawl."""
-    chosen = sorted(_groups(corpus), key=lambda group: crc32(group.name.encode()))[:MOST_ALONE]
+    """Each name as if its pages were the whole crawl. Large names come first."""
+    chosen = sorted(
+        _groups(corpus), key=lambda group: (len(group.rows) < LARGE, crc32(group.name.encode()))
+    )[:MOST_ALONE]
     pages, mentions, groups, start = [], [], [], 0
     for group in chosen:
         own, order = corpus.mentions.take(group.rows), np.arange(len(group.rows), dtype=np.int32)

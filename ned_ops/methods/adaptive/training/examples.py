@@ -13,7 +13,8 @@ from ned_ops.arrays import Array, kernel
 from ned_ops.methods.adaptive.candidates import propose
 from ned_ops.methods.adaptive.clusters import begin
 from ned_ops.methods.adaptive.inputs import INPUTS, describe_group, describe_pairs
-from ned_ops.methods.adaptive.merging import Room, judge, merge_round, trust_in
+from ned_ops.methods.adaptive.judging import judge, trust_in
+from ned_ops.methods.adaptive.merging import Room, merge_round
 from ned_ops.methods.adaptive.model import Model
 from ned_ops.methods.adaptive.similarity import Space
 from ned_ops.methods.adaptive.training.groups import Group, side_by_side

@@ -7,7 +7,7 @@ from ned_ops.methods.adaptive.network import HIDDEN, INNER, Network
 
 BATCH = 512
 RATE = 0.004
-DECAY = 1.0  # strong, as a corpus has far fewer names than pairs
+DECAY = 0.5  # strong, as a corpus has far fewer names than pairs
 
 
 def fit(

@@ -1,6 +1,6 @@
 """Labelled groups of mentions, and variations that give a name other numbers of entities."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ from ned_ops.arrays import Array
 from ned_ops.methods.adaptive.joining import GROUP
 
 UNLABELLED = -1
+LARGE = 150  # mentions
 PSEUDO_NAME = ""  # of a group that is made of several names
 
 
@@ -20,6 +21,15 @@ class Group(NamedTuple):
     rows: Array
     entity: Array  # numbered from 0, or UNLABELLED
     is_person: bool
+
+    @property
+    def is_dominated(self) -> bool:
+        sizes = np.bincount(self.entity[self.entity != UNLABELLED])
+        return bool(sizes.max() >= 0.9 * sizes.sum())
+
+    @property
+    def is_one_thing(self) -> bool:
+        return not self.is_person and self.is_dominated
 
     def only(self, chosen: Array) -> "Group":
         return self._replace(rows=self.rows[chosen], entity=self.entity[chosen])
@@ -41,10 +51,23 @@ def overlaps(label: Array, entity: Array) -> tuple[Array, Array]:
     return counts, row
 
 
+def bcubed_fs(label: Array, entity: Array, offsets: Array) -> Array:
+    """Of groups side by side, which share no label and each have a labelled mention."""
+    rows = np.flatnonzero(entity != UNLABELLED)
+    group = np.searchsorted(offsets, rows, "right") - 1
+    label, entity = label[rows], group * (entity.max() + 1) + entity[rows]
+
+    def sizes(key: Array) -> Array:
+        _, index, counts = np.unique(key, return_inverse=True, return_counts=True)
+        return counts[index]
+
+    shared = sizes(label * (entity.max() + 1) + entity)
+    precision, recall = (np.bincount(group, shared / sizes(key)) for key in (label, entity))
+    return 2 * precision * recall / (precision + recall) / np.bincount(group)
+
+
 def bcubed_f(label: Array, entity: Array) -> float:
-    counts, row = overlaps(label, entity)
-    precision, recall = (((counts**2).sum(a) / counts.sum(a).clip(1)).sum() for a in (1, 0))
-    return float(2 * precision * recall / (precision + recall) / len(row))
+    return float(bcubed_fs(label, entity, np.array([0, len(label)]))[0])
 
 
 def are_right(label: Array, entity: Array) -> Array:
@@ -85,8 +108,7 @@ def _dominated(group: Group, others: Sequence[Group], random: Generator) -> Grou
 def _pseudo_name(group: Group, others: Sequence[Group], random: Generator) -> Group:
     """The entities of several people's names, in sizes that follow a power law.
 
-    Such a name can be shared by hundreds, of whom few have more than a page or two. Others are left
-    as they are: a mixture of places looks like one place that is met in many contexts.
+    Such a name can be shared by hundreds, of whom few have more than a page or two.
     """
     if not group.is_person:
         return group
@@ -104,30 +126,45 @@ def _pseudo_name(group: Group, others: Sequence[Group], random: Generator) -> Gr
     return group._replace(name=PSEUDO_NAME, rows=np.concatenate([*pieces.values()]), entity=entity)
 
 
-VARIATIONS: dict[Callable[[Group, Sequence[Group], Generator], Group], float] = {
+def _household_name(group: Group, others: Sequence[Group], random: Generator) -> Group:
+    """Many places, bodies and things as one entity, like a country that is met in any context.
+
+    A corpus's commonest names are of this kind, but are seldom in its gold.
+    """
+    if not group.is_one_thing:
+        return group
+    picked = np.unique(random.integers(len(others), size=int(np.exp(random.uniform(3, 6)))))
+    most = random.integers(3, 30)
+    pieces = [others[index].rows[:most] for index in picked if others[index].is_one_thing]
+    rows = np.unique(np.concatenate([group.rows[:most], *pieces]))
+    return group._replace(name=PSEUDO_NAME, rows=rows, entity=np.zeros(len(rows), np.int64))
+
+
+# Ways to vary a group, and how often each is taken.
+Ways = Mapping[Callable[[Group, Sequence[Group], Generator], Group], float]
+ANY: Ways = {
     _whole: 6,
     _thinned: 2,
     _few: 1,
     _skewed: 2,
     _dominated: 1,
     _pseudo_name: 1.5,
+    _household_name: 0.7,
 }
+# Gold is made of ambiguous names, but most names in a corpus are one entity's.
+LIFELIKE: Ways = {**ANY, _dominated: 2.2, _pseudo_name: 0, _household_name: 0}
 
 
-def _main_share(group: Group) -> float:
-    sizes = np.bincount(group.entity[group.entity != UNLABELLED])
-    return float(sizes.max() / sizes.sum())
-
-
-def vary(groups: Sequence[Group], count: int, random: Generator) -> list[Group]:
+def vary(groups: Sequence[Group], count: int, random: Generator, ways: Ways) -> list[Group]:
     """Up to `count` variations, each shuffled and with two labelled mentions or more."""
-    # A name with no dominant entity has more to teach, so it is drawn more often.
-    drawn = [*groups, *(g for g in groups if _main_share(g) < 0.9 and random.random() < 0.5)]
-    ways, shares = list(VARIATIONS), np.array(list(VARIATIONS.values()))
+    # A name with no dominant entity has more to teach, and a large one more at stake.
+    drawn = [*groups, *(group for group in groups if not group.is_dominated)]
+    drawn += [group for group in groups if len(group.rows) >= LARGE]
+    shares = np.array(list(ways.values()))
     chosen = random.choice(len(ways), count, p=shares / shares.sum())
     varied = []
     for index, way in zip(np.resize(random.permutation(len(drawn)), count), chosen, strict=True):
-        group = ways[way](drawn[index], groups, random)
+        group = list(ways)[way](drawn[index], groups, random)
         group = group.only(
             random.permutation(len(group.rows))[: random.integers(GROUP // 3, GROUP)]
         )

@@ -1,37 +1,41 @@
 """Trains a model from editions of labelled corpora."""
 
-from collections.abc import Callable, Iterator, Sequence
-from statistics import fmean
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.random import Generator
 
-from ned_ops.arrays import Array, frozen
+from ned_ops.arrays import Array
 from ned_ops.methods.adaptive.inputs import CLOSENESS, GROUP, GROUP_INPUTS, INPUTS
 from ned_ops.methods.adaptive.joining import GROUP as LARGEST_GROUP
+from ned_ops.methods.adaptive.judging import UNFAMILIAR_SHARE
 from ned_ops.methods.adaptive.merging import merge_groups
 from ned_ops.methods.adaptive.model import Model
 from ned_ops.methods.adaptive.network import Network
+from ned_ops.methods.adaptive.training.drawing import Corpora, draw
 from ned_ops.methods.adaptive.training.editions import Edition
 from ned_ops.methods.adaptive.training.examples import Examples, collect
 from ned_ops.methods.adaptive.training.fitting import fit
 from ned_ops.methods.adaptive.training.groups import (
-    PSEUDO_NAME,
+    ANY,
+    LIFELIKE,
     UNLABELLED,
     Group,
     are_right,
     bcubed_f,
     side_by_side,
-    vary,
 )
+from ned_ops.methods.adaptive.training.rule import fit_rule
 from ned_ops.methods.adaptive.traits import TRAITS
 
-Corpora = Sequence[Sequence[Edition]]
-
 TRUST = 0.85  # even on familiar text, a share for the plain rule steadies the network
-CUTS = np.log(0.03) + 0.3 * np.arange(7)
-ROUNDS = ((0.2, 500), (0.5, 1000), (1.0, 1000), (1.0, 5000))  # shares of GROUPS, and steps
-GROUPS = 200  # from each corpus in a round, times the cube root of its number of names
+ROUNDS = (
+    (0.2, 500),
+    (0.5, 1000),
+    (1.0, 1500),
+    (1.5, 2000),
+    (1.5, 10_000),
+)  # shares of a full draw, and steps
 NOISE = np.where(np.arange(INPUTS) < GROUP, 0.15, 0.25)  # a group's traits could give away its name
 _GENRE = [*range(TRAITS.index("in text") + 1), TRAITS.index("person"), CLOSENESS]
 
@@ -39,12 +43,10 @@ _GENRE = [*range(TRAITS.index("in text") + 1), TRAITS.index("person"), CLOSENESS
 def train(corpora: Corpora, seed: int = 0) -> Model:
     """The first round's examples come from the plain rule, the later ones from the model so far."""
     random = np.random.default_rng(seed)
-    model = Model.rule_only(_best_cut(corpora, random))
+    model = Model.rule_only(fit_rule(corpora, random))
     pool: list[Examples] = []
     for turn, (share, steps) in enumerate(ROUNDS):
-        fresh = [
-            collect(e.space, groups, model, random) for e, groups in _draw(corpora, share, random)
-        ]
+        fresh = [collect(*drawn, model, random) for drawn in draw(corpora, share, random, ANY)]
         pool = fresh if turn < 2 else pool + fresh
         inputs, same, weight, described = map(np.concatenate, zip(*pool, strict=True))
         model = model._replace(merging=fit(inputs, same, weight, steps, NOISE, seed), trust=TRUST)
@@ -71,45 +73,6 @@ def scores(edition: Edition, groups: Sequence[Group], model: Model) -> list[floa
     return [bcubed_f(label, group.entity) for label, group in pairs if group.entity.max() >= 0]
 
 
-def _draw(
-    corpora: Corpora, share: float, random: Generator
-) -> Iterator[tuple[Edition, list[Group]]]:
-    """Half of a corpus's groups come from it as it is, and half from its other editions."""
-    for corpus in corpora:
-        names = np.array([len(edition.groups) for edition in corpus], float)
-        shares = np.append(1, names[1:] / names[1:].sum())
-        counts = share * GROUPS * np.cbrt(names[0]) * shares / shares.sum()
-        for edition, count in zip(corpus, np.ceil(counts).astype(int), strict=True):
-            groups = vary(edition.groups, count, random)
-            if real := [group for group in groups if group.name != PSEUDO_NAME]:
-                yield edition, real
-            # With one form for all, or the names' conflicts would tell their entities apart.
-            if joined := [group for group in groups if group.name == PSEUDO_NAME]:
-                form = frozen(np.zeros_like(edition.space.form))
-                yield edition._replace(space=edition.space._replace(form=form)), joined
-
-
-def _draw_real(
-    corpora: Corpora, share: float, random: Generator
-) -> list[tuple[Edition, list[Group]]]:
-    return [(e, some) for e, some in _draw(corpora, share, random) if some[0].name != PSEUDO_NAME]
-
-
-def _best_cut(corpora: Corpora, random: Generator) -> float:
-    """For a corpus unlike any, so each counts the same. F is flat near its top, hence the curve."""
-
-    def mean_fs(corpus: Sequence[Edition]) -> list[float]:
-        drawn = _draw_real([corpus], 0.4, random)
-        return [
-            fmean(f for e, groups in drawn for f in scores(e, groups, Model.rule_only(cut)))
-            for cut in CUTS
-        ]
-
-    curve = np.polyfit(CUTS, np.mean([mean_fs(corpus) for corpus in corpora], axis=0), 2)
-    fine = np.linspace(CUTS[0], CUTS[-1], 100)
-    return float(fine[np.polyval(curve, fine).argmax()])
-
-
 def _fit_familiarity(described: Array, random: Generator) -> Network:
     """Tells real groups from chimeras, whose every trait is another group's, and disturbed."""
     real = np.zeros((len(described), GROUP_INPUTS), np.float32)
@@ -121,14 +84,17 @@ def _fit_familiarity(described: Array, random: Generator) -> Network:
 
 
 def _fit_confidence(corpora: Corpora, model: Model, random: Generator) -> Network:
-    """Also learns from the plain rule's mistakes, which are those made on unfamiliar text."""
+    """Also learns from the mistakes that are made when text is taken for unfamiliar."""
     doubts, right, weight = [], [], []
-    for share, judge in ((0.6, model), (0.2, model._replace(trust=0.0))):
-        for edition, groups in _draw_real(corpora, share, random):
+    for share, judge in (
+        (0.6, model),
+        (0.25, model._replace(trust=UNFAMILIAR_SHARE * model.trust)),
+    ):
+        for space, groups in draw(corpora, share, random, LIFELIKE):
             rows, offsets, entity = side_by_side(groups)
-            merged = merge_groups(edition.space, rows, offsets, judge)
+            merged = merge_groups(space, rows, offsets, judge)
             doubts.append(merged.doubts[entity != UNLABELLED])
             for label, group in zip(np.split(merged.cluster, offsets[1:-1]), groups, strict=True):
                 right.append(are_right(label, group.entity).astype(np.float32))
                 weight.append(np.full(len(right[-1]), len(right[-1]) ** -0.5))
-    return fit(np.vstack(doubts), np.concatenate(right), np.concatenate(weight), 1000, 0.15)
+    return fit(np.vstack(doubts), np.concatenate(right), np.concatenate(weight), 1000, 0.3)

@@ -109,15 +109,15 @@ def altered(bench: Bench) -> None:
 
 
 def divided(bench: Bench) -> None:
-    """With the shipped model, which has seen these names: only the differences mean anything."""
+    """Cross-validated, like `methods`."""
     show("set", "as it is", "parts of 50", "all sets in one crawl")
-    mixed = bench.assign(
+    mixed = bench.cross_validated(
         bench.lake("mixed", [file for corpus in SETS for file in bench.files(corpus)])
     )
     for corpus in SETS:
         runs = (
-            bench.assign(bench.lake(corpus)),
-            bench.assign(bench.lake(corpus), part_size=50),
+            bench.cross_validated(bench.lake(corpus)),
+            bench.cross_validated(bench.lake(corpus), part_size=50),
             mixed,
         )
         for row, gold in bench.golds(corpus):

@@ -55,9 +55,9 @@ class Bench:
         rows = lake.sql(f"SELECT {columns} FROM {table}")
         return rows.filter(pc.is_in(fold(rows["name"]), names))
 
-    def cross_validated(self, lake: Lake) -> pa.Table:
+    def cross_validated(self, lake: Lake, **settings: object) -> pa.Table:
         """Each name's assignments by the model that never saw its labels."""
-        runs = (self.assign(lake, self.model_without_fold(n)) for n in range(training.FOLDS))
+        runs = (self.assign(lake, self.model_without_fold(n), **settings) for n in range(training.FOLDS))
         return pa.concat_tables(of_fold(found, n) for n, found in enumerate(runs))
 
     @cached_property
@@ -104,25 +104,28 @@ def calibration_error(found: pa.Table, gold: pa.Table) -> str:
 
     A name's mentions are right or wrong together, so few names show a gap even if there is none.
     That chance gap is the median once each name's errors are given a sign at random.
+    A page that the gold gives several entities of one name is right if it is with any of them.
     """
 
-    def keyed(rows: pa.Table, *columns: str) -> dict[tuple[str, str], tuple[Any, ...]]:
+    def keyed(rows: pa.Table, *columns: str) -> Iterator[tuple[tuple[str, str], tuple[Any, ...]]]:
         keys = zip(fold(rows["name"]).to_pylist(), rows["doc_id"].to_pylist(), strict=True)
         values = zip(*(rows[column].to_pylist() for column in columns), strict=True)
-        return dict(zip(keys, values, strict=True))
+        return zip(keys, values, strict=True)
 
-    answers, by_name = keyed(found, "entity_id", "confidence"), defaultdict(list)
-    for key, entity in keyed(gold, "entity").items():
+    answers, by_name = dict(keyed(found, "entity_id", "confidence")), defaultdict(list)
+    for key, entity in keyed(gold, "entity"):
         if key in answers:
-            by_name[key[0]].append((*entity, *answers[key]))
-    gaps = []
+            by_name[key[0]].append((key[1], *entity, *answers[key]))
+    gaps, mentions = [], 0
     for rows in by_name.values():
-        truth, label, stated = map(np.array, zip(*rows, strict=True))
+        doc_id, truth, label, stated = map(np.array, zip(*rows, strict=True))
         right = are_right(label, np.unique(truth, return_inverse=True)[1])
-        gaps.append(
-            np.bincount((stated * BINS).astype(int).clip(max=BINS - 1), stated - right, BINS)
-        )
+        best = np.argsort(-right, kind="stable")
+        best = best[np.unique(doc_id[best], return_index=True)[1]]
+        bins = (stated[best] * BINS).astype(int).clip(max=BINS - 1)
+        gaps.append(np.bincount(bins, (stated - right)[best], BINS))
+        mentions += len(best)
     signs = np.random.default_rng(0).choice([-1, 1], (1000, len(gaps)))
     signs[0] = 1
-    errors = np.abs(signs @ np.array(gaps)).sum(axis=1) / sum(map(len, by_name.values()))
+    errors = np.abs(signs @ np.array(gaps)).sum(axis=1) / mentions
     return f"{errors[0]:.3f} ({np.median(errors):.3f} by chance)"

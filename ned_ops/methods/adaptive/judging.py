@@ -12,7 +12,7 @@ from ned_ops.methods.adaptive.views import AGREEMENT
 SLOPE = 2.0  # log-odds for each unit of the rule, which is in logs of agreement
 # However loose a group is, the pages on one entity agree by this much, unless it is a household
 # name. That is met in any context, and its pages need only agree more than any two do.
-LEAST_AGREEMENT, LEAST_FOR_HOUSEHOLD = 0.002, 0.0007
+LEAST_AGREEMENT, LEAST_FOR_HOUSEHOLD = 0.0028, 0.0007
 UNFAMILIAR = -0.75  # the network's say falls from log-odds of 0 to its least at these
 UNFAMILIAR_SHARE = 0.35  # of the say that it has on familiar text
 CAP, WARY_CAP = 5.5, 4.5  # log-odds, where agreement is the same across as within

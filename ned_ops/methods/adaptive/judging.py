@@ -6,13 +6,13 @@ from ned_ops.arrays import Array, kernel
 from ned_ops.methods.adaptive.inputs import AVERAGES, CLOSENESS, INPUTS, SURROUNDINGS
 from ned_ops.methods.adaptive.model import Model
 from ned_ops.methods.adaptive.network import log_odds
-from ned_ops.methods.adaptive.traits import household
+from ned_ops.methods.adaptive.traits import PERSON, household
 from ned_ops.methods.adaptive.views import AGREEMENT
 
 SLOPE = 2.0  # log-odds for each unit of the rule, which is in logs of agreement
-# However loose a group is, the pages on one entity agree by this much, unless it is a household
-# name. That is met in any context, and its pages need only agree more than any two do.
-LEAST_AGREEMENT, LEAST_FOR_HOUSEHOLD = 0.0028, 0.0007
+# However loose a group is, the pages on one entity agree by this much, and on one person by more.
+# A household name is met in any context, so its pages need only agree more than any two do.
+LEAST_AGREEMENT, MORE_FOR_PERSON, LESS_FOR_HOUSEHOLD = 0.002, 0.0008, 0.0013
 UNFAMILIAR = -0.75  # the network's say falls from log-odds of 0 to its least at these
 UNFAMILIAR_SHARE = 0.35  # of the say that it has on familiar text
 CAP, WARY_CAP = 5.5, 4.5  # log-odds, where agreement is the same across as within
@@ -40,7 +40,8 @@ def judge(
     if trust:
         log_odds(model.merging, inputs, found, odds)
     closeness, weights = group[0, CLOSENESS], model.rule
-    least = LEAST_AGREEMENT + (LEAST_FOR_HOUSEHOLD - LEAST_AGREEMENT) * household(group[0])
+    least = LEAST_AGREEMENT + MORE_FOR_PERSON * group[0, PERSON]
+    least -= LESS_FOR_HOUSEHOLD * household(group[0])
     floor = np.log(least) - closeness
     for row in range(found):
         across, margin = inputs[row, AVERAGES + AGREEMENT], weights[INPUTS]

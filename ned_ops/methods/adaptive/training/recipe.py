@@ -85,7 +85,7 @@ def _fit_familiarity(described: Array, random: Generator) -> Network:
 
 def _fit_confidence(corpora: Corpora, model: Model, random: Generator) -> Network:
     """Also learns from the mistakes that are made when text is taken for unfamiliar."""
-    doubts, right = [], []
+    doubts, right, weight = [], [], []
     for share, judge in (
         (0.6, model),
         (0.25, model._replace(trust=UNFAMILIAR_SHARE * model.trust)),
@@ -96,5 +96,5 @@ def _fit_confidence(corpora: Corpora, model: Model, random: Generator) -> Networ
             doubts.append(merged.doubts[entity != UNLABELLED])
             for label, group in zip(np.split(merged.cluster, offsets[1:-1]), groups, strict=True):
                 right.append(are_right(label, group.entity).astype(np.float32))
-    target = np.concatenate(right)
-    return fit(np.vstack(doubts), target, np.ones(len(target)), 1000, 0.3)
+                weight.append(np.full(len(right[-1]), len(right[-1]) ** -0.25))
+    return fit(np.vstack(doubts), np.concatenate(right), np.concatenate(weight), 1000, 0.3)

@@ -1,6 +1,6 @@
 """B-cubed F of all three methods, and how `adaptive` holds up on text that it has not seen.
 
-python -m benchmarks.accuracy --data FOLDER [--work FOLDER] [SECTION]...
+python -m benchmarks.accuracy --data FOLDER [--work FOLDER] [--seed N] [SECTION]...
 
 Sections: methods, left-out, altered, divided, joined, commonest, features. All but the last go
 through the whole pipeline, with default settings but for the model's file. `--work` keeps lakes
@@ -216,14 +216,14 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--work", type=Path)
     parser.add_argument("--workers", type=int)
+    parser.add_argument("--seed", type=int, default=0, help="Of the trainings.")
     parser.add_argument("sections", nargs="*", metavar="SECTION")
     arguments = parser.parse_args()
     if unknown := set(arguments.sections) - set(SECTIONS):
         parser.error(f"no such section: {', '.join(sorted(unknown))}")
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(
-            arguments.data / "benchmarks", arguments.work or Path(scratch), arguments.workers
-        )
+        work = arguments.work or Path(scratch)
+        bench = Bench(arguments.data / "benchmarks", work, arguments.workers, arguments.seed)
         for section in arguments.sections or SECTIONS:
             print(f"\n{section}")
             SECTIONS[section](bench)

@@ -23,8 +23,8 @@ BINS = 10
 
 
 class Bench:
-    def __init__(self, data: Path, work: Path, workers: int | None) -> None:
-        self.data, self.work, self.workers = data, work, workers
+    def __init__(self, data: Path, work: Path, workers: int | None, seed: int = 0) -> None:
+        self.data, self.work, self.workers, self.seed = data, work, workers, seed
         work.mkdir(parents=True, exist_ok=True)
 
     def files(self, corpus: str) -> list[Path]:
@@ -57,7 +57,9 @@ class Bench:
 
     def cross_validated(self, lake: Lake, **settings: object) -> pa.Table:
         """Each name's assignments by the model that never saw its labels."""
-        runs = (self.assign(lake, self.model_without_fold(n), **settings) for n in range(training.FOLDS))
+        runs = (
+            self.assign(lake, self.model_without_fold(n), **settings) for n in range(training.FOLDS)
+        )
         return pa.concat_tables(of_fold(found, n) for n, found in enumerate(runs))
 
     @cached_property
@@ -83,9 +85,9 @@ class Bench:
         )
 
     def _model(self, without: str, corpora: Callable[[], recipe.Corpora]) -> Path:
-        path = self.work / f"without {without}.json"
+        path = self.work / f"without {without}, seed {self.seed}.json"
         if not path.exists():
-            path.write_text(training.train(corpora()).to_json())
+            path.write_text(training.train(corpora(), self.seed).to_json())
         return path
 
 

@@ -57,8 +57,8 @@ def load_corpora(lakes: Sequence[PathLike], gold_files: Sequence[PathLike]) -> r
     return corpora
 
 
-def train(corpora: recipe.Corpora) -> Model:
-    return recipe.train(recipe.restrict(corpora, lambda _: True))
+def train(corpora: recipe.Corpora, seed: int = 0) -> Model:
+    return recipe.train(recipe.restrict(corpora, lambda _: True), seed)
 
 
 def try_out(corpora: recipe.Corpora) -> list[Trial | None]:

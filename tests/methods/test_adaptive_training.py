@@ -17,8 +17,6 @@ from ned_ops.methods.adaptive.training.editions import Edition
 from ned_ops.methods.adaptive.training.examples import grade
 from ned_ops.methods.adaptive.training.fitting import fit
 from ned_ops.methods.adaptive.training.groups import (
-    ANY,
-    PSEUDO_NAME,
     UNLABELLED,
     Group,
     are_right,
@@ -26,6 +24,7 @@ from ned_ops.methods.adaptive.training.groups import (
     bcubed_fs,
     side_by_side,
 )
+from ned_ops.methods.adaptive.training.variations import ANY, PSEUDO_NAME
 from ned_ops.methods.adaptive.traits import fame
 from tests.corpus import TOPICS, annotated, page
 from tests.methods.adaptive_batches import weighed

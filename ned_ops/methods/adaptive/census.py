@@ -2,6 +2,8 @@
 
 from enum import Enum
 
+import numpy as np
+
 from ned_ops.arrays import Array
 from ned_ops.methods.adaptive.doubts import EVENNESS
 from ned_ops.methods.adaptive.similarity import Space
@@ -25,7 +27,7 @@ class Census(Enum):
 
 def take_census(space: Space, rows: Array, doubts: Array, overlap: Array) -> Census:
     """Going by what `merge_groups` made of a fair sample of the block."""
-    traits = (space.traits[rows].mean(axis=0) / 255).astype("f")
+    traits = (space.traits[rows].mean(axis=0) / 255).astype(np.float32)
     is_foreign = traits[UNKNOWN_WORDS] > FOREIGN
     scattered = SCATTERED_ABROAD if is_foreign else SCATTERED
     scattered = SCATTERED_PEOPLE if traits[PERSON] > 0.5 else scattered

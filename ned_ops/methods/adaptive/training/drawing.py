@@ -12,7 +12,8 @@ from ned_ops.methods.adaptive.embeddings import Terms, fits
 from ned_ops.methods.adaptive.lexicon import load_lexicon
 from ned_ops.methods.adaptive.similarity import Space
 from ned_ops.methods.adaptive.training.editions import Edition
-from ned_ops.methods.adaptive.training.groups import PSEUDO_NAME, Group, Ways, vary
+from ned_ops.methods.adaptive.training.groups import Group
+from ned_ops.methods.adaptive.training.variations import PSEUDO_NAME, Ways, vary
 from ned_ops.methods.adaptive.traits import FAMOUS_FIT, FIT, TRAITS, fit_trait, to_bytes
 from ned_ops.methods.adaptive.weights import OWN_WORDS
 

@@ -17,8 +17,6 @@ from ned_ops.methods.adaptive.training.editions import Edition
 from ned_ops.methods.adaptive.training.examples import Examples, collect
 from ned_ops.methods.adaptive.training.fitting import fit
 from ned_ops.methods.adaptive.training.groups import (
-    ANY,
-    LIFELIKE,
     UNLABELLED,
     Group,
     are_right,
@@ -26,16 +24,12 @@ from ned_ops.methods.adaptive.training.groups import (
     side_by_side,
 )
 from ned_ops.methods.adaptive.training.rule import fit_rule
+from ned_ops.methods.adaptive.training.variations import ANY, LIFELIKE
 from ned_ops.methods.adaptive.traits import TRAITS
 
 TRUST = 0.85  # even on familiar text, a share for the plain rule steadies the network
-ROUNDS = (
-    (0.2, 500),
-    (0.5, 1000),
-    (1.0, 1500),
-    (1.5, 2000),
-    (1.5, 10_000),
-)  # shares of a full draw, and steps
+# Each is a share of a full draw, and a number of steps.
+ROUNDS = ((0.2, 500), (0.5, 1000), (1.0, 1500), (1.5, 2000), (1.5, 10_000))
 NOISE = np.where(np.arange(INPUTS) < GROUP, 0.15, 0.25)  # a group's traits could give away its name
 _GENRE = [*range(TRAITS.index("in text") + 1), TRAITS.index("person"), CLOSENESS]
 
@@ -86,10 +80,8 @@ def _fit_familiarity(described: Array, random: Generator) -> Network:
 def _fit_confidence(corpora: Corpora, model: Model, random: Generator) -> Network:
     """Also learns from the mistakes that are made when text is taken for unfamiliar."""
     doubts, right, weight = [], [], []
-    for share, judge in (
-        (0.6, model),
-        (0.25, model._replace(trust=UNFAMILIAR_SHARE * model.trust)),
-    ):
+    on_unfamiliar = model._replace(trust=UNFAMILIAR_SHARE * model.trust)
+    for share, judge in ((0.6, model), (0.25, on_unfamiliar)):
         for space, groups in draw(corpora, share, random, LIFELIKE):
             rows, offsets, entity = side_by_side(groups)
             merged = merge_groups(space, rows, offsets, judge)

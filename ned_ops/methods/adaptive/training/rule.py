@@ -1,7 +1,7 @@
 """Fits the plain rule: a weighted sum of a few inputs, for corpora unlike any in training.
 
-Its weights are moved to raise B-cubed itself. Fitted to the pairs' labels instead, they split
-dominant names and carry over to other corpora no better than the network does.
+Its weights are moved to raise B-cubed itself. Fitted to the pairs' labels instead, they do worse
+on the dominant names and the snippets of a corpus that was left out.
 """
 
 import numpy as np
@@ -14,7 +14,8 @@ from ned_ops.methods.adaptive.merging import merge_groups
 from ned_ops.methods.adaptive.model import Model
 from ned_ops.methods.adaptive.training.drawing import Corpora, Drawn, draw, full_draw
 from ned_ops.methods.adaptive.training.examples import collect
-from ned_ops.methods.adaptive.training.groups import LIFELIKE, bcubed_fs, side_by_side
+from ned_ops.methods.adaptive.training.groups import bcubed_fs, side_by_side
+from ned_ops.methods.adaptive.training.variations import LIFELIKE
 from ned_ops.methods.adaptive.traits import TRAITS
 
 _MEANING = inputs.SURROUNDINGS + 5 * (views.MEANING - views.VIEWS)

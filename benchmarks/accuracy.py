@@ -2,8 +2,8 @@
 
 python -m benchmarks.accuracy --data FOLDER [--work FOLDER] [--seed N] [SECTION]...
 
-Sections: methods, left-out, altered, divided, joined, commonest, features. All but the last go
-through the whole pipeline, with default settings but for the model's file. `--work` keeps lakes
+Sections: methods, left-out, altered, divided, joined, commonest, tagged, features. All but the last
+go through the whole pipeline, with default settings but for the model's file. `--work` keeps lakes
 and models for the next call; empty it after changing the code.
 """
 
@@ -24,6 +24,7 @@ from benchmarks.accuracy_bench import ROWS, SETS, Bench, calibration_error, inte
 from ned_ops import training
 from ned_ops.arrays import frozen
 from ned_ops.methods.adaptive import views
+from ned_ops.methods.adaptive.conflicts import REGION
 from ned_ops.methods.adaptive.lexicon import DIMENSIONS
 from ned_ops.methods.adaptive.model import load_model
 from ned_ops.methods.adaptive.similarity import Space
@@ -164,6 +165,22 @@ def commonest(bench: Bench) -> None:
     show(f"all {COMMONEST}", sum(row[1] for row in rows), fmean(row[2] for row in rows))
 
 
+def tagged(bench: Bench) -> None:
+    """Wikipedia without its spans, so the built-in tagger finds the names. Cross-validated."""
+    show("set", "gold mentions found", "adaptive, on those", "all together")
+    path = bench.work / "wikipedia tagged.parquet"
+    pages = bench.lake("wikipedia").sql("SELECT doc_id AS id, title, text FROM documents")
+    pq.write_table(pages, path)
+    found = bench.cross_validated(bench.lake(path.stem, [path]))
+    for row, gold in bench.golds("wikipedia"):
+        kept = gold.join(
+            found.select(["doc_id", "name"]), ["doc_id", "name"], join_type="left semi"
+        )
+        scores = score(found, kept)
+        baseline = scores.summary["all_in_one_bcubed_f"]
+        show(f"{row}, tagged", len(kept) / len(gold), interval(scores), baseline)
+
+
 def features(bench: Bench) -> None:
     """The fall in cross-validated F when views are blanked, in memory and without retraining."""
     show("blanked", *ROWS)
@@ -199,6 +216,8 @@ def _blank(space: Space, blanked: list[int]) -> Space:
     changed = {
         "embedding": np.hstack([halves[n if kept[n] else 1 - n] * any(kept) for n in (0, 1)])
     }
+    if views.FULL_FORM in blanked:
+        changed["identity"] = space.identity * (np.arange(space.identity.shape[1]) != REGION)
     for column in ("page_weights", "weights"):
         weights = getattr(space, column)
         changed[column] = np.where(np.isin(weights >> 8, blanked), weights & 0xFF00, weights)
@@ -207,7 +226,7 @@ def _blank(space: Space, blanked: list[int]) -> Space:
 
 SECTIONS = {
     f.__name__.replace("_", "-"): f
-    for f in (methods, left_out, altered, divided, joined, commonest, features)
+    for f in (methods, left_out, altered, divided, joined, commonest, tagged, features)
 }
 
 

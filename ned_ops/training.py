@@ -15,6 +15,7 @@ from ned_ops.errors import InputError
 from ned_ops.features.statistics import sum_counts
 from ned_ops.lake.parquet import read_parquet
 from ned_ops.lake.releases import Crawl
+from ned_ops.lake.signatures import read_mentions
 from ned_ops.lake.slices import concatenate, select
 from ned_ops.methods.adaptive.model import Model, load_model
 from ned_ops.methods.adaptive.training import recipe
@@ -97,7 +98,7 @@ def read_corpus(lake: Reader, gold: Gold) -> tuple[Corpus, pa.Table]:
     for crawl in newest_first:
         tables, ids = crawl.tables, []
         for file, signatures in zip(tables["mentions"], tables["signatures"], strict=True):
-            mentions = read_parquet(storage, file, columns)
+            mentions = read_mentions(storage, file, columns)
             wanted = np.isin(mentions["standard_key"], list(keys))
             rows = np.flatnonzero(wanted & ~np.array(pc.is_in(mentions["doc_id"], seen), bool))
             pairs.append(select(read_parquet(storage, signatures), mentions, rows))

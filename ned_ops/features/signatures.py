@@ -9,11 +9,12 @@ import pyarrow.compute as pc
 from ned_ops.arrays import Ragged, numbers
 from ned_ops.features.addresses import email_features, link_features, site_features
 from ned_ops.features.occurrences import locate, name_lists
+from ned_ops.features.regions import find_regions
 from ned_ops.features.words import index_words, title_forms
 from ned_ops.text.hashing import features_of
 from ned_ops.text.tokens import Tokens
 
-VERSION = 8  # raise it when a signature changes, so that stored ones are made again
+VERSION = 9  # raise it when a signature changes, so that stored ones are made again
 
 TYPES = ("other", "person", "organisation", "place")  # `name_types` holds indices into these
 MOST_POSITIONS = 8  # a mention's first occurrences stand for the rest
@@ -43,6 +44,7 @@ CONTEXTS = pa.schema(
     [
         ("positions", pa.large_list(pa.int32())),  # in `sequence`, where its occurrences start
         ("own_list", pa.uint32()),  # the first of its document's `lists` that it is in; else 0
+        ("region", pa.uint32()),  # that its document writes after a place's name; else 0
     ]
 )
 
@@ -86,5 +88,6 @@ def describe(documents: pa.Table, tokens: Tokens, mentions: pa.Table) -> Describ
         email_features(tokens).to_arrow(),
         lists.to_arrow(),
     ]
-    contexts = [positions.to_arrow(), own_list]
+    regions = find_regions(tokens, occurrences, types == TYPES.index("place"))
+    contexts = [positions.to_arrow(), own_list, regions]
     return Described(pa.table(signatures, schema=SIGNATURES), pa.table(contexts, schema=CONTEXTS))

@@ -22,6 +22,14 @@ def by_batch(storage: Storage, twins: Iterable[Twins]) -> dict[int, Twins]:
     return {first_value(storage, pair[0], "batch"): pair for pair in twins}
 
 
+def read_mentions(storage: Storage, file: File, columns: Sequence[str]) -> pa.Table:
+    """Older files have no `region`, until the next release extracts their crawl again."""
+    rows = read_parquet(storage, file, columns)
+    if "region" in columns and "region" not in rows.column_names:
+        return rows.append_column("region", [np.zeros(len(rows), np.uint32)])
+    return rows
+
+
 def gather(
     storage: Storage,
     batches: dict[int, Twins],
@@ -35,7 +43,7 @@ def gather(
     return concatenate(
         select(
             read_parquet(storage, batches[key][1], signature_columns),
-            read_parquet(storage, batches[key][0], ["doc", *mention_columns]),
+            read_mentions(storage, batches[key][0], ["doc", *mention_columns]),
             rows,
         )
         for key, rows in zip(keys.tolist(), np.split(row, firsts[1:]), strict=True)

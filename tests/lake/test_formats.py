@@ -27,6 +27,8 @@ def test_an_old_lake_reads_and_grows(archive, tmp_path, add):
         {c: row[c] for c in columns} for row in expected
     ]
     assert not lake.verify().faults
+    pair = [(row["doc_id"], row["name"]) for row in expected if row["name"] == expected[0]["name"]]
+    assert lake.explain(*pair[:2]).comparisons
 
     before = ids(lake)
     add(pages([9]), "2026-03", lake)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ned_ops.arrays import Array, kernel
-from ned_ops.methods.adaptive.conflicts import is_final, reason
+from ned_ops.methods.adaptive.conflicts import TWO_REGIONS, is_final, reason
 from ned_ops.methods.adaptive.quotations import discount_quotations
 from ned_ops.methods.adaptive.similarity import Index, Space, cosines, pair
 from ned_ops.methods.adaptive.traits import TRAITS
@@ -27,6 +27,7 @@ from ned_ops.methods.adaptive.views import (
 F = np.float32
 TRAIT_COUNT = len(TRAITS)
 SPEAKING = 3  # contested names speak for a cluster if one in this many of its mentions has one
+REGION_VOICE = 2  # few pages give a place's region, so each that does counts as this many
 BINDING = F(1e9)  # an objection that nothing outweighs
 CERTAIN = F(6)  # log-odds that stand for no doubt
 FACET_COSINE = 0.4  # clusters whose pages' topics are further apart are different facets
@@ -103,10 +104,13 @@ def begin(space: Space, rows: Array, index: Index, binding: bool, clusters: Clus
                 outward[one, lane] = max(outward[one, lane], sums[cell, lane])
                 outward[other, lane] = max(outward[other, lane], sums[cell, lane])
             mine, theirs = rows[one], rows[other]
-            if space.form[mine] != space.form[theirs] and reason(space.identity, mine, theirs):
+            same_form = space.form[mine] == space.form[theirs]
+            why = 0 if same_form else reason(space.identity, mine, theirs)
+            if why:
                 final = binding and is_final(space.identity, mine, theirs)
-                clusters.objections[cell] = BINDING if final else F(1)
-                clusters.contested[one] = clusters.contested[other] = 1
+                voice = REGION_VOICE if why == TWO_REGIONS else 1
+                clusters.objections[cell] = BINDING if final else F(voice * voice)
+                clusters.contested[one] = clusters.contested[other] = voice
         for lane in range(LANES):
             clusters.selves[one, lane] = sums[start + one, lane]
     for lane in range(LANES):

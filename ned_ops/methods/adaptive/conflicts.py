@@ -4,20 +4,23 @@ import numpy as np
 import pyarrow as pa
 
 from ned_ops.arrays import Array, Ragged, kernel, numbers
+from ned_ops.features.regions import are_apart
 from ned_ops.methods.adaptive.packing import to_binary
 from ned_ops.methods.adaptive.similarity import Space
+from ned_ops.methods.adaptive.whereabouts import offshoots_by_region
 from ned_ops.names.parts import CONFLICTS, PART_COLUMNS, conflict, parts_of
 
-NAME, SENSE, PAGE = range(len(PART_COLUMNS), len(PART_COLUMNS) + 3)  # columns after the parts
-REASONS = (*CONFLICTS, "one page uses the name for two entities")
-TWO_SENSES = len(CONFLICTS)
+NAME, SENSE, REGION, PAGE = range(len(PART_COLUMNS), len(PART_COLUMNS) + 4)  # after the parts
+REASONS = (*CONFLICTS, "one page uses the name for two entities", "the regions differ")
+TWO_SENSES, TWO_REGIONS = range(len(CONFLICTS), len(REASONS))
 
 
 def identity_columns(mentions: pa.Table, names: Ragged, doc: Array) -> dict[str, Array | pa.Array]:
     """`identity` is what `reason` compares. Mentions of equal `form` never conflict."""
     sums = np.concatenate(([0], np.cumsum(names.values, dtype=np.int64)))
     page = np.diff(sums[names.offsets])[doc]
-    extra = numbers(mentions["name_key"]) >> 32, numbers(mentions["sense"]), page
+    name, sense, region = (numbers(mentions[c]) for c in ("name_key", "sense", "region"))
+    extra = name >> 32, sense, region, page
     identity = np.column_stack((parts_of(mentions), *(e.astype(np.uint32) for e in extra)))
     form = np.zeros(len(mentions), np.uint32)
     for column in range(PAGE):
@@ -34,7 +37,9 @@ def reason(identity: Array, one: int, other: int) -> int:
         and identity[one, PAGE] == identity[other, PAGE]
     ):
         return TWO_SENSES
-    return conflict(identity, one, other)
+    found = conflict(identity, one, other)
+    apart = are_apart(identity[one, REGION], identity[other, REGION])
+    return TWO_REGIONS if apart and not found else found
 
 
 @kernel
@@ -42,7 +47,8 @@ def is_final(identity: Array, one: int, other: int) -> bool:
     """A conflict between names as they are mentioned is final. One between the fuller forms that
     two pages give for the same name may be one page's slip."""
     found = reason(identity, one, other)
-    return found == TWO_SENSES or (found != 0 and identity[one, NAME] != identity[other, NAME])
+    as_mentioned = identity[one, NAME] != identity[other, NAME]
+    return found == TWO_SENSES or (as_mentioned and found not in (0, TWO_REGIONS))
 
 
 def keep_apart(space: Space, members: Ragged, mass: Array, label: Array) -> Array:
@@ -60,7 +66,13 @@ def keep_apart(space: Space, members: Ragged, mass: Array, label: Array) -> Arra
     kind = form << 32 | page * np.isin(page, page[identity[rows, SENSE] > 0])
     order = np.lexsort((-fewest, -mass, label))
     offshoot = _offshoots(identity, members, kind, label, order)
-    return first_rows(label * len(label) + offshoot)
+    return part_regions(space, members, mass, first_rows(label * len(label) + offshoot))
+
+
+def part_regions(space: Space, members: Ragged, mass: Array, label: Array) -> Array:
+    """Take out of each cluster the members that lie elsewhere."""
+    offshoot = offshoots_by_region(space.identity[members.values, REGION], members, mass, label)
+    return first_rows(label << 32 | offshoot)
 
 
 def first_rows(label: Array) -> Array:

@@ -11,6 +11,7 @@ import numpy as np
 
 from ned_ops.arrays import Array, Ragged, group_offsets
 from ned_ops.methods.adaptive.census import STANDING_OUT, Census, take_census
+from ned_ops.methods.adaptive.conflicts import part_regions
 from ned_ops.methods.adaptive.crowds import draws, regroup, settle_clusters, some_of
 from ned_ops.methods.adaptive.merging import merge_groups
 from ned_ops.methods.adaptive.model import Model
@@ -50,7 +51,8 @@ def join_clusters(
     nodes = label[rows[members.offsets[:-1]]]
     blocks, mass = group_offsets(block[nodes]), mass[nodes]
     found = joiner.join(members, mass, blocks, caution[clusters > 1])
-    label[rows] = nodes[found.label].repeat(np.diff(members.offsets))
+    parted = part_regions(joiner.space, members, mass, found.label)
+    label[rows] = nodes[parted].repeat(np.diff(members.offsets))
     confidence[nodes[mass == 1]] = found.confidence[mass == 1]
     return Joined(label, confidence)
 

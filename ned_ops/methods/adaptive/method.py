@@ -17,7 +17,7 @@ from ned_ops.methods.adaptive.similarity import Space
 from ned_ops.methods.interface import Batch, Clusters, Explanation, Joined, Vectors
 from ned_ops.settings.adaptive import AdaptiveSettings
 
-VERSION = 15  # raise it when results change, the lexicon included
+VERSION = 16  # raise it when results change, the lexicon included
 
 
 class Adaptive:

@@ -17,7 +17,7 @@ DESCRIPTIONS = (
     "places on the page",
     "words near the name",
     "names next to the name, and lists",
-    "full form of the name",
+    "full form or region of the name",
     "topic of the page",
     "topic near the name",
 )

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ned_ops.arrays import Array, Ragged, frozen, group_offsets, numbers, ragged
+from ned_ops.features.gazetteer import ZONE_BITS
 from ned_ops.features.signatures import TYPES
 from ned_ops.features.statistics import DOCUMENTS, Statistics
 from ned_ops.methods.adaptive import views, windows
@@ -27,7 +28,7 @@ SIGNATURE_COLUMNS = [
     *("length", "title_words", "site", "links", "emails"),
 ]
 MENTION_COLUMNS = [
-    *("name", "name_key", "long_name", "sense", "type", "positions", "own_list"),
+    *("name", "name_key", "long_name", "sense", "type", "positions", "own_list", "region"),
     *PART_COLUMNS,
 ]
 STATISTICS_VIEWS = ["total", "names", "words", "title_words", "site", "links", "emails"]
@@ -172,6 +173,7 @@ class _Piece:
             fact(views.NEAR, numbers(mentions["own_list"]), 6),
             fact(views.FULL_FORM, numbers(mentions["name_initials"]) * fuller, 8),
             fact(views.FULL_FORM, numbers(mentions["name_expansion"]) * fuller, 8),
+            fact(views.FULL_FORM, numbers(mentions["region"]) >> ZONE_BITS, 8),
         ]
 
     def _embedding(self, centre: Array) -> Array:

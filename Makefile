@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python3.14
 BIN := .venv/bin
 UV := $(BIN)/uv
 MAMBA ?= $(shell command -v micromamba || command -v mamba || command -v conda)
@@ -11,7 +11,7 @@ WITH_SERVERS := PATH="$(abspath $(SERVERS))/bin:$$PATH" bwrap --dev-bind / / --u
 setup: .venv/.ready  ## Build .venv from the lock file
 
 .venv/.ready: requirements.lock pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "ned-ops needs Python 3.11 or later. Try: make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info[:2] != (3, 14) and "ned-ops needs Python 3.14. Try: make PYTHON=/path/to/python3.14")'
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check "$$(grep -o '^uv==[0-9.]*' requirements.lock)"
 	$(UV) pip install --quiet --python $(BIN)/python --compile-bytecode -r requirements.lock
@@ -50,5 +50,5 @@ lint: setup  ## Check style, types and layers
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-lock: setup  ## Pin the dependencies again, after a change to pyproject.toml
-	$(UV) pip compile --quiet --universal --python-version 3.11 --extra dev --extra celery --no-header --no-annotate pyproject.toml -o requirements.lock
+lock: setup  ## Pin the latest release of each dependency
+	$(UV) pip compile --quiet --upgrade --universal --python-version 3.14 --extra dev --extra celery --no-header --no-annotate pyproject.toml -o requirements.lock

@@ -43,7 +43,7 @@ def main() -> None:
     path = parser.parse_args().data / "benchmarks" / "web-people" / "documents.jsonl.zst"
     whole = read(path, settings=ReadSettings(keep_navigation=True))[0]
     names = [query_pattern(name) or re.compile("(?!)") for name in whole["query"].to_pylist()]
-    contexts = list(map(context, whole["text"].to_pylist(), names))
+    contexts = list(map(context, whole["text"].to_pylist(), names, strict=True))
     words = sum(len(text.split()) for text in whole["text"].to_pylist())
     print(f"{sum(map(bool, contexts))} of {len(whole)} pages name their query")
     print(f"{'removed':34} words kept  pages that lose the name  context kept")
@@ -54,7 +54,7 @@ def main() -> None:
             ("and boilerplate", without_boilerplate(cleaned)),
         ):
             texts = table["text"].to_pylist()
-            after = list(map(context, texts, names))
+            after = list(map(context, texts, names, strict=True))
             pairs = list(zip(contexts, after, strict=True))
             lost = sum(bool(old) and not new for old, new in pairs)
             kept = sum((old & new).total() for old, new in pairs) / sum(c.total() for c in contexts)

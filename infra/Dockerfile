@@ -1,6 +1,11 @@
 # Airflow with ned-ops and its DAGs. From the repository's root:
 #     docker build -f infra/Dockerfile -t ned-ops .
-FROM apache/airflow:3.4.1-python3.11
+FROM apache/airflow:3.4.1-python3.14
+
+# pycld2 has no wheel for Python 3.14.
+USER root
+RUN apt-get update && apt-get install -y --no-install-recommends g++ && rm -r /var/lib/apt/lists/*
+USER airflow
 
 COPY --chown=airflow:0 pyproject.toml requirements.lock README.md LICENSE /opt/ned-ops/
 COPY --chown=airflow:0 ned_ops /opt/ned-ops/ned_ops

@@ -1,7 +1,7 @@
 """Moves between Arrow columns and the flat NumPy arrays that kernels work on."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeAlias, TypeVar, cast
+from typing import Any, NamedTuple, cast
 
 import numba
 import numpy as np
@@ -9,17 +9,16 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
-Column: TypeAlias = pa.Array | pa.ChunkedArray
-_Function = TypeVar("_Function", bound=Callable[..., Any])
+type Column = pa.Array | pa.ChunkedArray
 
 
-def kernel(function: _Function) -> _Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile with Numba, once per machine.
 
     The cache is keyed on the kernel's own file: after editing a kernel that others call,
     delete `__pycache__`.
     """
-    return cast(_Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
 
 
 class Ragged(NamedTuple):

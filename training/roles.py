@@ -21,7 +21,7 @@ def learn_roles(files: Sequence[Texts], names: Sequence[Spans]) -> tuple[Array, 
     coded = pa.concat_arrays(found).dictionary_encode()
     name, words = numbers(coded.indices), name_words(coded.dictionary)
     types = np.concatenate([spans.types for spans in names])
-    pronoun = np.concatenate(list(map(_next_pronoun, files, names)))
+    pronoun = np.concatenate(list(map(_next_pronoun, files, names, strict=True)))
 
     length = np.diff(words.offsets)
     owner = np.repeat(np.arange(len(length)), length)

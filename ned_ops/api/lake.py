@@ -50,7 +50,7 @@ class Lake(Research):
         crawl: str | None = None,
         *,
         date: datetime | None = None,
-        settings: "SettingsLike" = None,
+        settings: SettingsLike = None,
     ) -> Outcome:
         """Add files, folders or globs as one crawl, and publish. An existing id is replaced.
 
@@ -67,7 +67,7 @@ class Lake(Research):
             release = runner.resolve(self.storage, Change(add=[ingested]))
         return self._outcome(release, runner.warnings, crawl_row(ingested))
 
-    def rebuild(self, settings: "SettingsLike" = None) -> Outcome:
+    def rebuild(self, settings: SettingsLike = None) -> Outcome:
         """Cluster every crawl afresh. Entities keep their ids where they keep their mentions."""
         return self.apply(Change(rebuild=True), settings_from(settings))
 
@@ -134,19 +134,19 @@ class Lake(Research):
 
     def vacuum(
         self, *, keep: int = 10, days: float = 30, job_hours: float = 48, dry_run: bool = False
-    ) -> "Vacuumed":
+    ) -> Vacuumed:
         """Keep the last `keep` releases, those younger than `days`, and what jobs active within
         `job_hours` need. Delete the rest, and any release that holds forgotten records."""
         from ned_ops.upkeep.vacuum import Retention, vacuum
 
         return vacuum(self.storage, Retention(keep, days, job_hours), dry_run)
 
-    def verify(self) -> "Verified":
+    def verify(self) -> Verified:
         from ned_ops.upkeep.verify import verify
 
         return verify(self.storage, self.progress)
 
-    def apply(self, change: Change, settings: "Settings | None" = None) -> Outcome:
+    def apply(self, change: Change, settings: Settings | None = None) -> Outcome:
         """Publish a change, by default with the settings of the release that it builds on."""
         from ned_ops.stages.local import LocalRunner
         from ned_ops.stages.resolve import inherited_settings

@@ -43,7 +43,7 @@ class Reader:
         self.storage.require_lake()
         return [status_of(load_release(self.storage, n)) for n in release_numbers(self.storage)]
 
-    def table(self, name: str = "assignments", since: int | None = None) -> "pa.Table":
+    def table(self, name: str = "assignments", since: int | None = None) -> pa.Table:
         """A table; or, `since` a release, its changes: `op` is "upsert" or "delete"."""
         from ned_ops.queries.export import relation_of
 
@@ -66,13 +66,13 @@ class Reader:
             rows = export.relation_of(database, table, since is not None)
             return export.write(database, rows, sink, format)
 
-    def sql(self, query: str, parameters: Sequence[object] = ()) -> "pa.Table":
+    def sql(self, query: str, parameters: Sequence[object] = ()) -> pa.Table:
         """Run DuckDB SQL over the tables of docs/tables.md."""
         with self.query(query, parameters) as database:
             return database.connection.table("result").to_arrow_table()
 
     @contextmanager
-    def query(self, query: str, parameters: Sequence[object] = ()) -> Iterator["Database"]:
+    def query(self, query: str, parameters: Sequence[object] = ()) -> Iterator[Database]:
         """A database whose table `result` holds the query's rows, however many."""
         import duckdb
 
@@ -98,7 +98,7 @@ class Reader:
                 raise UsageError(_cause(error)) from None
             yield database
 
-    def lookup(self, name: str, most: int = 20) -> "pa.Table":
+    def lookup(self, name: str, most: int = 20) -> pa.Table:
         """The largest entities of a name (or the entity with that id), each with its size, its
         telling features and some pages. `entities` says how many the name has in all."""
         from ned_ops.queries.lookup import look_up
@@ -107,7 +107,7 @@ class Reader:
         with self._opened(release) as database:
             return look_up(database, release, name, most)
 
-    def explain(self, first: tuple[str, str], second: tuple[str, str]) -> "Explained":
+    def explain(self, first: tuple[str, str], second: tuple[str, str]) -> Explained:
         """Why two mentions, each `(doc_id, name)`, are together or apart."""
         from ned_ops.identity.corrections import Mention
         from ned_ops.queries.explain import explain
@@ -116,7 +116,7 @@ class Reader:
         with self._opened(release) as database:
             return explain(database, release, Mention(*first), Mention(*second))
 
-    def successors(self, entity_id: str) -> "pa.Table":
+    def successors(self, entity_id: str) -> pa.Table:
         """Where a retired id now leads; `successor_id` is null if its mentions are all gone.
         No rows for an id that is current, or that never was."""
         with self._opened() as database:
@@ -128,7 +128,7 @@ class Reader:
         with self._opened() as database:
             return similar_names(database, name)
 
-    def evaluate(self, gold: PathLike | Sequence[PathLike] = ()) -> "Evaluation":
+    def evaluate(self, gold: PathLike | Sequence[PathLike] = ()) -> Evaluation:
         """Score the release: `.summary` overall, and `.names` for each name. Without gold files,
         against the gold that guards releases, as far as the lake has its documents."""
         from ned_ops.queries.evaluation import evaluate
@@ -138,7 +138,7 @@ class Reader:
             return evaluate(self.storage, release, as_paths(gold))
 
     @contextmanager
-    def _opened(self, release: Release | None = None) -> Iterator["Database"]:
+    def _opened(self, release: Release | None = None) -> Iterator[Database]:
         import duckdb
 
         from ned_ops.queries.views import open_release
@@ -154,7 +154,7 @@ class Reader:
         return self.storage.locate("data/") in _cause(error)
 
     @contextmanager
-    def _opened_for(self, table: str, since: int | None) -> Iterator["Database"]:
+    def _opened_for(self, table: str, since: int | None) -> Iterator[Database]:
         from ned_ops.lake.database import Database
         from ned_ops.queries.changes import show_changes, unchanged_crawls
         from ned_ops.queries.views import GOLD, LOGS, TABLES, show_gold, show_logs

@@ -23,8 +23,8 @@ class Research(Reader):
         dumps: PathLike | Sequence[PathLike] = (),
         output: PathLike | None = None,
         *,
-        settings: "SettingsLike" = None,
-    ) -> "GoldReport":
+        settings: SettingsLike = None,
+    ) -> GoldReport:
         """Build the gold standard from MediaWiki dumps and the lake's crawls, and score the
         release. Without dumps, the last ones serve. `output` also writes it as a gold file."""
         from ned_ops.queries.gold import report, write_gold
@@ -51,8 +51,8 @@ class Research(Reader):
         seeds: Sequence[int] = (),
         reference: float | None = None,
         information: bool = True,
-        settings: "SettingsLike" = None,
-    ) -> "Results":
+        settings: SettingsLike = None,
+    ) -> Results:
         """Try methods and settings on samples of the release, which stays as it is.
 
         >>> lake.experiment("gold.tsv", "out", sweep={"linkgraph.s_min": [0.01, 0.05]})
@@ -72,7 +72,7 @@ class Research(Reader):
             return finish_experiment(runner.complete(run))
 
 
-def settings_from(given: "SettingsLike") -> "Settings":
+def settings_from(given: SettingsLike) -> Settings:
     from ned_ops.settings import Settings, load_settings
 
     return given if isinstance(given, Settings) else load_settings(overrides=given or {})

@@ -59,7 +59,7 @@ def demo(home: Path) -> None:
     say("  " + shlex.join([program, "lookup", sample.NAMES[0], "--lake", str(url)]))
 
 
-def _print_entities(lake: "Lake", name: str) -> None:
+def _print_entities(lake: Lake, name: str) -> None:
     entities = lake.lookup(name, _ENTITIES_SHOWN).to_pylist()
     total = entities[0]["entities"] if entities else 0
     say()
@@ -71,7 +71,7 @@ def _print_entities(lake: "Lake", name: str) -> None:
         say(f"  and {total - len(entities)} smaller")
 
 
-def _print_scores(scores: "Evaluation") -> None:
+def _print_scores(scores: Evaluation) -> None:
     columns = {
         "mentions": "mentions",
         "B-cubed F": "bcubed_f",

@@ -95,7 +95,7 @@ def experiment(
         print_results(results)
 
 
-def print_results(results: "Results") -> None:
+def print_results(results: Results) -> None:
     from ned_ops.experiments.matching import over_seeds
 
     scores = {

@@ -25,7 +25,7 @@ _DIRECTIONS = {"seed": "is the seed", "in": "links to a seed", "out": "a seed li
 @json_option
 @settings_options
 def gold(
-    dumps: tuple[str, ...], lake: str, output: str | None, as_json: bool, settings: "Settings"
+    dumps: tuple[str, ...], lake: str, output: str | None, as_json: bool, settings: Settings
 ) -> None:
     """Build a gold standard from Wikipedia and the lake's crawls.
 
@@ -43,7 +43,7 @@ def gold(
         print_report(report)
 
 
-def print_report(report: "GoldReport") -> None:
+def print_report(report: GoldReport) -> None:
     print_table(("", ""), report.dump.items())
     if report.crawls:
         say()

@@ -24,7 +24,7 @@ release_option = click.option(
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
-def open_lake(url: str, release: int | None = None) -> "Lake":
+def open_lake(url: str, release: int | None = None) -> Lake:
     from ned_ops.api import Lake
 
     return Lake(url, release)

@@ -28,7 +28,7 @@ def run(
     crawl: str | None,
     date: datetime | None,
     as_json: bool,
-    settings: "Settings",
+    settings: Settings,
 ) -> None:
     """Add files, folders or globs as one crawl, and publish.
 
@@ -42,7 +42,7 @@ def run(
 @lake_option
 @json_option
 @settings_options
-def rebuild(lake: str, as_json: bool, settings: "Settings") -> None:
+def rebuild(lake: str, as_json: bool, settings: Settings) -> None:
     """Cluster every crawl afresh, keeping ids."""
     publishing(lake, lambda it: it.rebuild(settings), as_json)
 
@@ -65,7 +65,7 @@ def remove(crawl: str, lake: str, as_json: bool) -> None:
     publishing(lake, lambda it: it.remove(crawl), as_json)
 
 
-def publishing(url: str, action: Callable[["Lake"], "Outcome"], as_json: bool = False) -> None:
+def publishing(url: str, action: Callable[[Lake], Outcome], as_json: bool = False) -> None:
     from ned_ops.api import Lake
     from ned_ops.cli.bars import Bars
 

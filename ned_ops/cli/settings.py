@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 @click.command()
 @json_option
 @settings_options
-def settings(as_json: bool, settings: "Settings") -> None:
+def settings(as_json: bool, settings: Settings) -> None:
     """Print every setting, as a TOML file to start from."""
     if as_json:
         print_json(settings.model_dump(mode="json"))
@@ -26,7 +26,7 @@ def settings(as_json: bool, settings: "Settings") -> None:
         click.echo("\n".join(as_toml(settings)))
 
 
-def as_toml(section: "BaseModel") -> Iterator[str]:
+def as_toml(section: BaseModel) -> Iterator[str]:
     from pydantic import BaseModel
 
     values, fields = section.model_dump(mode="json"), type(section).model_fields

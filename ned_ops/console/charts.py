@@ -35,7 +35,7 @@ def chart(
     }
 
 
-def waterfall(comparison: "Comparison") -> Chart:
+def waterfall(comparison: Comparison) -> Chart:
     """Each kind of evidence moves the score on from where the last left it, strongest first."""
     evidence = sorted(comparison.evidence, key=lambda reason: -abs(reason.weight))
     start = comparison.score - sum(reason.weight for reason in evidence)

@@ -5,7 +5,7 @@ import logging
 import threading
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, wait
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from ned_ops.api import Lake
 from ned_ops.console.index import Index
@@ -13,8 +13,6 @@ from ned_ops.lake import corrections
 from ned_ops.lake.releases import Release
 from ned_ops.lake.storage import Entry, Storage
 from ned_ops.quality.results import GateResult
-
-_Value = TypeVar("_Value")
 
 POLL_SECONDS = 2
 PATIENCE_SECONDS = 2.0  # how long a request waits for slow work before its page says so
@@ -32,14 +30,14 @@ class NothingPublished(Exception):
     """The lake has no release."""
 
 
-class Folder(Generic[_Value]):
+class Folder[Value]:
     """The JSON files in a folder of the lake, each read again only if it has changed."""
 
-    def __init__(self, storage: Storage, folder: str, kind: type[_Value]) -> None:
+    def __init__(self, storage: Storage, folder: str, kind: type[Value]) -> None:
         self._storage, self._folder, self._kind = storage, folder, kind
-        self._known: dict[Entry, _Value | None] = {}
+        self._known: dict[Entry, Value | None] = {}
 
-    def read(self) -> list[_Value]:
+    def read(self) -> list[Value]:
         known = self._known
         self._known = known = {
             entry: known.get(entry) or self._storage.load(entry.path, self._kind)
@@ -109,9 +107,9 @@ class Watcher:
             return index
         raise NotReady
 
-    def later(
-        self, key: Hashable, work: Callable[[], _Value], *, numbers: bool = False
-    ) -> "Future[_Value]":
+    def later[Value](
+        self, key: Hashable, work: Callable[[], Value], *, numbers: bool = False
+    ) -> Future[Value]:
         """Do some work once. Only results that are mere `numbers` outlast the release."""
         with self._lock:
             results = self._numbers if numbers else self._results
@@ -131,7 +129,7 @@ class Watcher:
         kept = any(other.published == release.published for other in self.releases)
         return kept and forgotten(release) == forgotten(self.current)
 
-    def _build(self) -> "Future[None] | None":
+    def _build(self) -> Future[None] | None:
         """The build that is under way or has failed. None if the index is current."""
         with self._lock:
             release, building = self.current, self._building
@@ -161,13 +159,13 @@ class Watcher:
                 self._index = None
 
 
-def if_ready(future: "Future[_Value]") -> _Value | None:
+def if_ready[Value](future: Future[Value]) -> Value | None:
     return future.result() if wait([future], PATIENCE_SECONDS).done else None
 
 
-def _in_background(work: Callable[[], _Value], slots: threading.Semaphore) -> "Future[_Value]":
+def _in_background[Value](work: Callable[[], Value], slots: threading.Semaphore) -> Future[Value]:
     """In a daemon thread, as an executor's would keep the server from stopping."""
-    future: Future[_Value] = Future()
+    future: Future[Value] = Future()
 
     def run() -> None:
         with slots:

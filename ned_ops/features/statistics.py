@@ -136,7 +136,7 @@ class Statistics:
     cells: dict[str, Array]  # view -> a counter for each cell
 
     @classmethod
-    def add_up(cls, tables: Iterable[pa.Table], wanted: Container[str] = CELL_BITS) -> "Statistics":
+    def add_up(cls, tables: Iterable[pa.Table], wanted: Container[str] = CELL_BITS) -> Statistics:
         """Counters are as narrow as they can be, so that more of them stay in the cache."""
         cells: dict[str, Array] = {}
         most: Counter[str] = Counter()

@@ -36,7 +36,7 @@ def blocks(file: IO[bytes], start: int) -> Iterator[tuple[int, bytes]]:
             if is_block[done]:
                 try:
                     yield start + first // 8, bz2.decompress(_as_stream(held, first, last))
-                except (OSError, ValueError):
+                except OSError, ValueError:
                     if i - done > _CHANCE_MARKS:
                         raise _damaged(start + first // 8) from None
                     continue

@@ -77,11 +77,11 @@ class Database:
             self.view_table(name, tables, f"stored_{name}")
         self.run("views/latest")
 
-    def load(self, name: str, table: "pa.Table") -> None:
+    def load(self, name: str, table: pa.Table) -> None:
         """Copy in a small table."""
         self.connection.from_arrow(table).create(name)
 
-    def run(self, name: str, /, **values: object) -> "duckdb.DuckDBPyRelation":
+    def run(self, name: str, /, **values: object) -> duckdb.DuckDBPyRelation:
         """Run a file's statements. If the last is a query, the result is its rows, not yet read."""
         for variable, value in values.items():
             self.connection.execute(f"SET VARIABLE {variable} = ?", [value])
@@ -91,16 +91,16 @@ class Database:
         """Store a query's result as a table."""
         self.run(name).create(table)
 
-    def table(self, name: str, /, **values: object) -> "pa.Table":
+    def table(self, name: str, /, **values: object) -> pa.Table:
         return self.run(name, **values).to_arrow_table()
 
-    def stream(self, name: str, /, **values: object) -> "pa.RecordBatchReader":
+    def stream(self, name: str, /, **values: object) -> pa.RecordBatchReader:
         return self.run(name, **values).to_arrow_reader(BATCH_ROWS)
 
     def rows(self, name: str, /, **values: object) -> list[dict[str, Any]]:
         result = self.run(name, **values)
         return [dict(zip(result.columns, row, strict=True)) for row in result.fetchall()]
 
-    def scan(self, table: str) -> "pa.RecordBatchReader":
+    def scan(self, table: str) -> pa.RecordBatchReader:
         """All of a table or view."""
         return self.connection.table(table).to_arrow_reader(BATCH_ROWS)

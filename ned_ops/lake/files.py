@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
 
 import msgspec
 
@@ -21,9 +20,6 @@ class File(msgspec.Struct, frozen=True, omit_defaults=True):
 Tables = dict[str, list[File]]
 
 REQUESTS_AT_ONCE = 16
-
-_Item = TypeVar("_Item")
-_Answer = TypeVar("_Answer")
 
 
 def digest(*parts: object) -> str:
@@ -47,9 +43,9 @@ def count_rows(files: Iterable[File]) -> int:
     return sum(file.rows for file in files)
 
 
-def ask_of_each(
-    storage: Storage, ask: Callable[[Storage, _Item], _Answer], items: Iterable[_Item]
-) -> list[_Answer]:
+def ask_of_each[Item, Answer](
+    storage: Storage, ask: Callable[[Storage, Item], Answer], items: Iterable[Item]
+) -> list[Answer]:
     """An object store takes tens of milliseconds over a request, but serves many at once."""
     if storage.is_local:
         return [ask(storage, item) for item in items]

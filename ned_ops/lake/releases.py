@@ -27,7 +27,7 @@ class Crawl(msgspec.Struct, kw_only=True):
     sources: str = ""  # a digest of those files' names, sizes and versions
     timings: dict[str, Timing] = {}
 
-    def same_as(self, other: "Crawl | None") -> bool:
+    def same_as(self, other: Crawl | None) -> bool:
         return other is not None and self._identity() == other._identity()
 
     def _identity(self) -> tuple[object, ...]:

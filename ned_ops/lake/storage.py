@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, Any, NamedTuple, TypeVar
+from typing import IO, Any, NamedTuple
 from urllib.parse import urlsplit
 
 import msgspec
@@ -22,8 +22,6 @@ MARKER = "lake.json"
 # In bytes, on S3. Parquet is read a column at a time, so most of a long read-ahead goes unused.
 _READ_AHEAD = 1 << 18
 _UPLOAD_PART = 1 << 24
-
-_Value = TypeVar("_Value")
 
 
 class Marker(msgspec.Struct):
@@ -74,10 +72,10 @@ class Storage:
     def locate(self, path: str) -> str:
         return f"{self.url}/{path}"
 
-    def load(self, path: str, kind: type[_Value]) -> _Value | None:
+    def load[Value](self, path: str, kind: type[Value]) -> Value | None:
         try:
             return msgspec.json.decode(self.fs.cat_file(self.locate(path)), type=kind)
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             return None
         except msgspec.DecodeError as error:
             raise LakeError(f"{self.locate(path)} is damaged: {error}") from None

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from ned_ops.methods.interface import Method
 
 
-def load_method(settings: Settings) -> "Method":
+def load_method(settings: Settings) -> Method:
     """Imports only the chosen method, as each brings its own compiled kernels."""
     if settings.method == "adaptive":
         from ned_ops.methods.adaptive.method import Adaptive

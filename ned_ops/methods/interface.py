@@ -43,7 +43,7 @@ class Joined(NamedTuple):
     confidence: Array  # float32, for a cluster of one mention; NaN keeps what `cluster` gave
 
     @classmethod
-    def unrated(cls, label: Array) -> "Joined":
+    def unrated(cls, label: Array) -> Joined:
         return cls(label, np.full(len(label), np.nan, np.float32))
 
 

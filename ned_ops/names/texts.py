@@ -20,7 +20,7 @@ class Spans(NamedTuple):
     end: Array  # int64
     types: Array  # float32 matrix: how likely each of `types.TYPES` is; all 0 if not yet known
 
-    def take(self, rows: Array) -> "Spans":
+    def take(self, rows: Array) -> Spans:
         return Spans(*(column[rows] for column in self))
 
 

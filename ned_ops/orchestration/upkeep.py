@@ -35,7 +35,7 @@ def vacuum() -> dict[str, Any]:
     return msgspec.to_builtins(found)
 
 
-def _lake() -> "Lake":
+def _lake() -> Lake:
     from ned_ops.api import Lake
 
     return Lake(open_storage(get_current_context()["params"]["lake"]).url)

@@ -27,7 +27,7 @@ def choose(database: Database, name_or_id: str) -> None:
     database.run("lookup/chosen", name_key=named, entities=[] if key is None else [key])
 
 
-def look_up(database: Database, release: Release, name_or_id: str, most: int) -> "pa.Table":
+def look_up(database: Database, release: Release, name_or_id: str, most: int) -> pa.Table:
     choose(database, name_or_id)
     documents = release.counts["documents"]
     return database.table(

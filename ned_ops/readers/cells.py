@@ -98,7 +98,7 @@ class _Feed:
         self._size, self._limit = 0, limit
         self._once = self._twice = 0  # the last line that one bad row has taken, and that two have
 
-    def __iter__(self) -> "_Feed":
+    def __iter__(self) -> _Feed:
         return self
 
     def __next__(self) -> str:

@@ -3,19 +3,14 @@
 import bz2
 import lzma
 import re
-import sys
 from collections.abc import Callable, Generator, Iterator
+from compression import zstd
 from functools import partial
 from typing import Any, NamedTuple
 
 from isal import igzip_lib
 
 from ned_ops.document import CUT_SHORT, DAMAGED, DamageError
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 CHUNK = 1 << 20  # bytes decompressed at a time
 _HELD = 1 << 22  # a member up to this size is passed on only once its checksum holds
@@ -77,7 +72,7 @@ class _Members:
         self.data, self.end = self.data + block, self.end + len(block)
         return bool(block)
 
-    def _member(self) -> Generator[bytes, None, None]:
+    def _member(self) -> Generator[bytes]:
         decompressor = self.codec.start()
         given: list[bytes] = []
         held: list[bytes] = []

@@ -43,7 +43,7 @@ def parse_date(value: object, order: Order | None = None) -> datetime | None:
         else:
             return None
         return moment and moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
-    except (ValueError, ArithmeticError):
+    except ValueError, ArithmeticError:
         return None
 
 

@@ -77,7 +77,7 @@ def _info(fs: AbstractFileSystem, path: str) -> dict[str, Any] | None:
     try:
         info: dict[str, Any] = fs.info(path)
         return fs.info(str(Path(path).resolve())) | {"name": path} if info.get("islink") else info
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return None
     except OSError as error:
         if error.errno in (errno.ELOOP, errno.ENAMETOOLONG):

@@ -69,7 +69,7 @@ def _items(stream: Stream) -> Iterator[bytes | RecordError]:
             return
         try:
             yield from map(bytes, msgspec.json.decode(data, type=list[msgspec.Raw]))
-        except (msgspec.DecodeError, RecursionError):
+        except msgspec.DecodeError, RecursionError:
             yield from (json.dumps(item).encode() for item in _parse(data))
     except RecordError as error:
         yield error
@@ -79,7 +79,7 @@ def _parse(text: bytes) -> Any:
     try:
         try:
             return _decode(text)
-        except (msgspec.DecodeError, UnicodeDecodeError):
+        except msgspec.DecodeError, UnicodeDecodeError:
             # Python's writer also emits NaN and halves of surrogate pairs; people, a last comma.
             value = json.loads(
                 _LAST_COMMA.sub(r"\1", decoded(text)), strict=False, parse_constant=lambda _: None

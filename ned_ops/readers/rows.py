@@ -110,7 +110,7 @@ def _mended(value: Any) -> Any:
 def _json(value: Any) -> bytes:
     try:
         return _encode(value)
-    except (UnicodeEncodeError, TypeError):
+    except UnicodeEncodeError, TypeError:
         return _encode(_mended(value))
 
 

@@ -49,11 +49,11 @@ def span_array(spans: Any) -> pa.Array:
     try:
         if not spans or (isinstance(spans[0], dict) and "start" in spans[0]):
             return pa.array(spans, UNCHECKED)
-    except (pa.ArrowException, OverflowError, UnicodeError):
+    except pa.ArrowException, OverflowError, UnicodeError:
         pass
     try:
         return pa.array(list(map(_span, spans)), UNCHECKED)
-    except (pa.ArrowException, OverflowError):
+    except pa.ArrowException, OverflowError:
         raise RecordError("span outside the text", "an offset is out of range") from None
 
 
@@ -113,5 +113,5 @@ def _span(value: Any) -> Span:
             "end": int(end),
             "label": None if label is None else str(label),
         }
-    except (StopIteration, KeyError, TypeError, ValueError, OverflowError):
+    except StopIteration, KeyError, TypeError, ValueError, OverflowError:
         raise RecordError("malformed spans", f"{str(value)[:80]}; {_SHAPE}") from None

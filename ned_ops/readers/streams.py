@@ -36,7 +36,7 @@ class Stream(io.BufferedReader):
         sample = self.head if len(self.head) < _HEAD else self.head.rpartition(b"\n")[0]
         return html_to_unicode(None, sample.replace(b"<", b" "))[0]  # a cell declares nothing
 
-    def as_utf8(self, encoding: str) -> "Stream":
+    def as_utf8(self, encoding: str) -> Stream:
         """The same text in UTF-8. Bytes that are invalid in `encoding` stay invalid."""
         if codecs.lookup(encoding).name == "utf-8":
             return self

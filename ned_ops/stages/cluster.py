@@ -26,7 +26,7 @@ class Cluster(Stage):
     def plan(self, run: Run) -> list[Unit]:
         return slice_units(run) if run.job.counts["to_cluster"] else []
 
-    def work(self, run: Run, unit: Unit, out: "Output") -> None:
+    def work(self, run: Run, unit: Unit, out: Output) -> None:
         from ned_ops.lake.slices import NOWHERE
         from ned_ops.stages.keys import salt
 
@@ -69,7 +69,7 @@ class Cluster(Stage):
 
 
 def _join_stretch(
-    method: "Method", vectors: "Vectors", found: "Clusters", rows: np.ndarray, most: int
+    method: Method, vectors: Vectors, found: Clusters, rows: np.ndarray, most: int
 ) -> None:
     """Join, in `found`, the clusters of some rows. So a huge block sends few profiles home."""
     from ned_ops.lake.slices import select

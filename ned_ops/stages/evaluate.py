@@ -55,7 +55,7 @@ class Evaluate(Stage):
             Unit(self.name, {"own": own, "approval": approval if hold and hold.approved_by else {}})
         ]
 
-    def work(self, run: Run, unit: Unit, out: "Output") -> None:
+    def work(self, run: Run, unit: Unit, out: Output) -> None:
         from ned_ops.metrics.tables import STORED
         from ned_ops.queries.evaluation import Trial, gold_sets
 
@@ -135,7 +135,7 @@ def _scored_tables(run: Run) -> Tables:
     return scope.tables() | deltas(scope, run.job.tables)
 
 
-def _change(run: Run, trial: "Trial") -> "Change | None":
+def _change(run: Run, trial: Trial) -> Change | None:
     """Since the current release, on the gold mentions whose documents both have."""
     from ned_ops.metrics.evaluate import compare
     from ned_ops.queries.evaluation import Trial

@@ -42,7 +42,7 @@ class Extract(CrawlStage):
             for n, file in enumerate(files, 1)
         ]
 
-    def work(self, run: Run, unit: Unit, out: "Output") -> None:
+    def work(self, run: Run, unit: Unit, out: Output) -> None:
         from ned_ops.arrays import side_by_side
         from ned_ops.features.signatures import describe
         from ned_ops.features.statistics import count_features
@@ -86,7 +86,7 @@ class Extract(CrawlStage):
         show_counts(database, crawl.counts)
 
 
-def _kept_documents(run: Run, unit: Unit, out: "Output") -> pa.Table:
+def _kept_documents(run: Run, unit: Unit, out: Output) -> pa.Table:
     """The unit's file without its repeats. Most files have none, and need no second copy."""
     file = msgspec.convert(unit.spec["file"], File)
     documents = read_parquet(run.storage, file)

@@ -18,7 +18,7 @@ class Identify(Stage):
     name = "identify"
     suites = ("resolved", "lineage", "assignments")
 
-    def work(self, run: Run, unit: Unit, out: "Output") -> None:
+    def work(self, run: Run, unit: Unit, out: Output) -> None:
         from ned_ops.stages.corrected import load_moves
         from ned_ops.stages.keys import salt
 

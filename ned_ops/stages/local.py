@@ -48,7 +48,7 @@ class LocalRunner:
         while run := begin_resolve(storage, self.settings, change):
             try:
                 return publish_release(self.complete(run))
-            except (RaceLost, LakeError):
+            except RaceLost, LakeError:
                 # The winner of a race may also have cleared away files that both jobs shared.
                 if current_number(storage) == run.job.parent:
                     raise

@@ -23,7 +23,7 @@ class Partition(Stage):
     version = 2
     suites = ("routes",)
 
-    def work(self, run: Run, unit: Unit, out: "Output") -> None:
+    def work(self, run: Run, unit: Unit, out: Output) -> None:
         from ned_ops.features.statistics import sum_counts
         from ned_ops.lake.counts import read_counts
         from ned_ops.names.definitions import with_blocks

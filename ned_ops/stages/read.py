@@ -43,7 +43,7 @@ class Read(CrawlStage):
             for group in bundle(sources, lambda source: source.size or UNIT_BYTES, UNIT_BYTES)
         ]
 
-    def work(self, run: Run, unit: Unit, out: "Output") -> None:
+    def work(self, run: Run, unit: Unit, out: Output) -> None:
         from ned_ops.document import DOCUMENTS, REJECTS
         from ned_ops.readers.batches import read_batches
 
@@ -83,7 +83,7 @@ class Read(CrawlStage):
         crawl.counts["rejected"] = count_rows(crawl.tables["rejects"])
 
 
-def store_records(out: "Output", crawl: str, documents: pa.Table) -> None:
+def store_records(out: Output, crawl: str, documents: pa.Table) -> None:
     """Write documents in files that one unit can tag, with the counts that the survey needs."""
     from ned_ops.names import crowding
     from ned_ops.names.casing import count_casing

@@ -25,7 +25,7 @@ class Recluster(Stage):
     def plan(self, run: Run) -> list[Unit]:
         return slice_units(run) if run.job.counts["to_recluster"] else []
 
-    def work(self, run: Run, unit: Unit, out: "Output") -> None:
+    def work(self, run: Run, unit: Unit, out: Output) -> None:
         from ned_ops.text.hashing import combine
 
         loaded = receive(run, unit, profiles=True)

@@ -38,7 +38,7 @@ class Route(Stage):
             for n, group in enumerate(groups, 1)
         ]
 
-    def work(self, run: Run, unit: Unit, out: "Output") -> None:
+    def work(self, run: Run, unit: Unit, out: Output) -> None:
         from ned_ops.features.statistics import Statistics
         from ned_ops.lake.counts import read_counts
         from ned_ops.lake.signatures import Twins, by_batch, gather

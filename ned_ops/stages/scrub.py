@@ -36,7 +36,7 @@ class Scrub(Stage):
             for n, file in enumerate(crawl.tables[table], 1)
         ]
 
-    def work(self, run: Run, unit: Unit, out: "Output") -> None:
+    def work(self, run: Run, unit: Unit, out: Output) -> None:
         table, file = unit.spec["table"], msgspec.convert(unit.spec["file"], File)
         remove = forgetter(run.storage, run.job.forgotten)
         stored = read_parquet(run.storage, file)
@@ -60,7 +60,7 @@ class Scrub(Stage):
                 }
 
 
-def forgetter(storage: Storage, items: list[Item]) -> "Forgetter":
+def forgetter(storage: Storage, items: list[Item]) -> Forgetter:
     from ned_ops.identity.forgetting import Forgetter
 
     return Forgetter(

@@ -42,7 +42,7 @@ def band_width(slices: int) -> int:
     return 1 if slices <= DIRECT_SLICES else math.isqrt(2 * slices)
 
 
-def addresses_of(routing: Routing, slices: int) -> "Array":
+def addresses_of(routing: Routing, slices: int) -> Array:
     home, part, stretch = routing["block"] % slices, routing["part"], routing["stretch"]
     away = np.where(stretch >= 0, stretch, home + part) % slices
     return np.where(part == PROFILE, 2 * home + 1, 2 * away)
@@ -65,7 +65,7 @@ def slice_units(run: Run) -> list[Unit]:
     ]
 
 
-def receive(run: Run, unit: Unit, profiles: bool) -> "tuple[Batch, Routing] | None":
+def receive(run: Run, unit: Unit, profiles: bool) -> tuple[Batch, Routing] | None:
     """A slice's parts, or its blocks' profiles: each in order of mention key."""
     from ned_ops.arrays import take
     from ned_ops.lake.slices import read_slice

@@ -31,7 +31,7 @@ class Spread(Stage):
             for first, last in ranges
         ]
 
-    def work(self, run: Run, unit: Unit, out: "Output") -> None:
+    def work(self, run: Run, unit: Unit, out: Output) -> None:
         from ned_ops.lake.slices import read_slice
 
         files = run.job.tables["bands"][slice(*unit.spec["files"])]

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar, TypeVar
+from typing import TYPE_CHECKING, ClassVar
 
 from ned_ops.lake.database import Database
 from ned_ops.lake.files import Tables, digest
@@ -15,8 +15,6 @@ from ned_ops.settings import Settings
 
 if TYPE_CHECKING:
     from ned_ops.lake.output import Output
-
-_Item = TypeVar("_Item")
 
 
 @dataclass
@@ -61,7 +59,7 @@ class Stage(ABC):
         return [Unit(self.name)]
 
     @abstractmethod
-    def work(self, run: Run, unit: Unit, out: "Output") -> None: ...
+    def work(self, run: Run, unit: Unit, out: Output) -> None: ...
 
     def finish(self, run: Run, crawl: Crawl | None) -> None:  # noqa: B027
         """Update the job, now that the outputs of all units are in it."""
@@ -98,9 +96,9 @@ class CrawlStage(Stage):
         crawl.stamps[self.name] = self.stamp(crawl, run.settings)
 
 
-def bundle(items: Iterable[_Item], size: Callable[[_Item], int], most: int) -> list[list[_Item]]:
+def bundle[Item](items: Iterable[Item], size: Callable[[Item], int], most: int) -> list[list[Item]]:
     """Runs of items whose sizes add up to `most` or less. A larger item is alone."""
-    bundles: list[list[_Item]] = []
+    bundles: list[list[Item]] = []
     total = 0
     for item in items:
         if not bundles or total + size(item) > most:
@@ -116,10 +114,12 @@ def even_pieces(total: int, most: int) -> int:
     return 1 if total < most // 8 else 2 * -(-total // (2 * most))
 
 
-def balance(items: Sequence[_Item], size: Callable[[_Item], int], most: int) -> list[list[_Item]]:
+def balance[Item](
+    items: Sequence[Item], size: Callable[[Item], int], most: int
+) -> list[list[Item]]:
     """Runs of items, about equal in size, and about `most` or less. No size may be 0."""
     total, before = sum(map(size, items)), 0
-    runs: list[list[_Item]] = [[] for _ in range(even_pieces(total, most))]
+    runs: list[list[Item]] = [[] for _ in range(even_pieces(total, most))]
     for item in items:
         runs[(before + size(item) // 2) * len(runs) // total].append(item)
         before += size(item)

@@ -19,7 +19,7 @@ class Count(CrawlStage):
     def plan_crawl(self, run: Run, crawl: Crawl) -> list[Unit]:
         return [Unit(crawl.id, {"tallies": crawl.tables["tallies"]}, crawl.id)]
 
-    def work(self, run: Run, unit: Unit, out: "Output") -> None:
+    def work(self, run: Run, unit: Unit, out: Output) -> None:
         from ned_ops.features.statistics import sum_counts
         from ned_ops.lake.counts import read_counts
 

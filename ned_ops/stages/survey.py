@@ -21,7 +21,7 @@ class Survey(CrawlStage):
     def plan_crawl(self, run: Run, crawl: Crawl) -> list[Unit]:
         return [Unit(crawl.id, dict(some(crawl.tables, *_READS)), crawl.id)]
 
-    def work(self, run: Run, unit: Unit, out: "Output") -> None:
+    def work(self, run: Run, unit: Unit, out: Output) -> None:
         assert unit.crawl
         tables = run.job.crawls[unit.crawl].tables
         with run.database() as database:

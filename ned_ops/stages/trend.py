@@ -40,7 +40,7 @@ class Trend(Stage):
         recent = [other.id for other in _recent(run, crawl)]
         return [Unit(crawl.id, {"recent": recent})] if len(recent) >= FEWEST_CRAWLS else []
 
-    def work(self, run: Run, unit: Unit, out: "Output") -> None:
+    def work(self, run: Run, unit: Unit, out: Output) -> None:
         (crawl,) = run.job.crawls.values()
         recent = [run.parent.crawls[crawl_id] for crawl_id in unit.spec["recent"]]
         with run.database() as database:

@@ -48,7 +48,7 @@ def bzip2_blocks(data):
         assert list(bzip2.blocks(BytesIO(data), start)) == [b for b in found if b[0] >= start]
         try:
             expected = bz2.decompress(data)
-        except (OSError, ValueError):
+        except OSError, ValueError:
             return
         assert b"".join(content for _, content in found).startswith(expected)
 

@@ -56,7 +56,7 @@ def review(visit: Visiting, page: PageNumber = 1) -> Response:
     index = visit.index
     decided = {m.key for correction in visit.watcher.log().in_force() for m in correction.mentions}
     doc_ids = index.documents.take(index.doubts["doc"].to_numpy(), ["doc_id"])["doc_id"]
-    named = map(Mention, doc_ids.to_pylist(), index.doubts["name"].to_pylist())
+    named = map(Mention, doc_ids.to_pylist(), index.doubts["name"].to_pylist(), strict=True)
     undecided = [decided.isdisjoint([m.key, (None, m.key[1])]) for m in named]
     doubts = index.doubts.filter(pa.array(undecided, pa.bool_()))
     paging = Paging(page, len(doubts))

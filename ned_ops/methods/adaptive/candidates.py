@@ -22,7 +22,7 @@ class Candidates(NamedTuple):
     odds: Array  # the log-odds that they are one entity
 
     @classmethod
-    def room_for(cls, n: int) -> "Candidates":
+    def room_for(cls, n: int) -> Candidates:
         return cls(
             np.empty((n, LANES), F),
             np.empty((n, RIVALS), np.int64),

@@ -37,13 +37,13 @@ SHORTLIST = 4  # centres that are closest in wording, and so are compared in mea
 class Sums(NamedTuple):
     """A row for each cluster. Two mentions' products are their `views` wording and meaning."""
 
-    sparse: "csr_array"
+    sparse: csr_array
     dense: Array
     selves: Array  # the products of each mention with itself, summed
     size: Array
 
     @classmethod
-    def of(cls, space: Space, members: Ragged) -> "Sums":
+    def of(cls, space: Space, members: Ragged) -> Sums:
         rows, size = members.values, np.diff(members.offsets)
         room = int(space.entries(rows).sum())
         offsets = np.zeros(len(size) + 1, np.int32)
@@ -54,13 +54,13 @@ class Sums(NamedTuple):
         _add_meaning(space.embedding, members, dense, selves)
         return cls(_matrix(weights, columns, offsets, width), dense, selves, size)
 
-    def grouped(self, rows: Array, offsets: Array) -> "Sums":
+    def grouped(self, rows: Array, offsets: Array) -> Sums:
         """The sum of each `rows[offsets[i]:offsets[i + 1]]`."""
         adding = _matrix(np.ones(len(rows), F), rows, offsets, len(self.size))
         size = np.add.reduceat(self.size[rows], offsets[:-1])
         return Sums(adding @ self.sparse, adding @ self.dense, adding @ self.selves, size)
 
-    def take(self, rows: Array) -> "Sums":
+    def take(self, rows: Array) -> Sums:
         return Sums(*(column[rows] for column in self))
 
     def tightness(self) -> Array:
@@ -73,7 +73,7 @@ class Sums(NamedTuple):
         return _squares(self.sparse.indptr, self.sparse.data, self.dense)
 
 
-def _matrix(weights: Array, columns: Array, offsets: Array, width: int) -> "csr_array":
+def _matrix(weights: Array, columns: Array, offsets: Array, width: int) -> csr_array:
     from scipy.sparse import csr_array  # slow to import, and most runs meet no crowd
 
     indices = (given.astype(np.int32, copy=False) for given in (columns, offsets))

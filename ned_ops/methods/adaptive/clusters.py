@@ -55,7 +55,7 @@ class Clusters(NamedTuple):
     typical: Array  # for each lane, the mean of the group's pairs, or of its mentions' closest
 
     @classmethod
-    def room_for(cls, n: int) -> "Clusters":
+    def room_for(cls, n: int) -> Clusters:
         pairs = n * (n + 1) // 2
         return cls(
             sums=np.empty((pairs, LANES), F),

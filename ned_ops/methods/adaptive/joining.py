@@ -35,7 +35,7 @@ def caution_for(mentions: Array) -> Array:
 
 
 def join_clusters(
-    joiner: "Joiner", offsets: Array, label: Array, size: Array, least_caution: Array | float = 0.0
+    joiner: Joiner, offsets: Array, label: Array, size: Array, least_caution: Array | float = 0.0
 ) -> Joined:
     """`size` is that of each row's cluster, or 0 in a block that is to stay as it is."""
     label, confidence = Joined.unrated(label.astype(np.int64))

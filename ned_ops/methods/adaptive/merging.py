@@ -46,7 +46,7 @@ class Room(NamedTuple):
     scratch: Array  # three integers for each cluster
 
     @classmethod
-    def for_groups(cls, space: Space, rows: Array, offsets: Array) -> "Room":
+    def for_groups(cls, space: Space, rows: Array, offsets: Array) -> Room:
         n = int(np.diff(offsets).max(initial=1))
         return cls(
             Index.for_groups(space, rows, offsets),

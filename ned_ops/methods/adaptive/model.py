@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from itertools import starmap
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -30,7 +29,7 @@ class Model(NamedTuple):
     trust: float  # the share of `merging` in a decision, where a group is wholly familiar
 
     @classmethod
-    def rule_only(cls, rule: Array) -> "Model":
+    def rule_only(cls, rule: Array) -> Model:
         def blank(inputs: int) -> Network:
             return Network(*(np.zeros(shape, np.float32) for shape in layer_shapes(inputs)))
 
@@ -66,7 +65,7 @@ def load_model(path: Path | None = None) -> Model:
 
 
 def _network(layers: list[Any], inputs: int) -> Network:
-    return Network(*starmap(_weights, zip(layers, layer_shapes(inputs), strict=True)))
+    return Network(*map(_weights, layers, layer_shapes(inputs), strict=True))
 
 
 def _weights(stored: list[Any], shape: tuple[int, ...]) -> Array:

@@ -43,7 +43,7 @@ class Space(NamedTuple):
     identity: Array
 
     @classmethod
-    def of(cls, vectors: Vectors) -> "Space":
+    def of(cls, vectors: Vectors) -> Space:
         pages, mentions = vectors
         return cls(
             *ragged(pages["features"]),
@@ -75,7 +75,7 @@ class Index(NamedTuple):
     scales: Array  # for each mention and lane, one over its vector's length
 
     @classmethod
-    def for_groups(cls, space: Space, rows: Array, offsets: Array) -> "Index":
+    def for_groups(cls, space: Space, rows: Array, offsets: Array) -> Index:
         totals = np.concatenate(([0], np.cumsum(space.entries(rows) + 2 * space.own.shape[1])))
         most = int(np.diff(totals[offsets]).max(initial=16))
         slots = 8 << most.bit_length()

@@ -79,7 +79,7 @@ class Linkgraph:
         return Explanation(f"{s.similarity} similarity", score, s.s_min, [evidence])
 
     def _merge(
-        self, space: "_Space", offsets: Array, groups: Array, label: Array, mass: Array
+        self, space: _Space, offsets: Array, groups: Array, label: Array, mass: Array
     ) -> Array:
         s, merged = self.settings, label.astype(np.int64)
         steps = reclustering.Steps(*(getattr(s, name) for name in reclustering.Steps._fields))

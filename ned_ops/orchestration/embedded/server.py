@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Self
 
 import httpx
 
@@ -17,8 +17,6 @@ from ned_ops.errors import NedOpsError
 from ned_ops.orchestration.embedded import home as homes
 from ned_ops.orchestration.embedded.client import Client
 from ned_ops.resources import DAGS
-
-_Value = TypeVar("_Value")
 
 
 class EmbeddedAirflow:
@@ -99,9 +97,9 @@ class EmbeddedAirflow:
             raise NedOpsError(f"`airflow {' '.join(arguments)}` failed: {done.stderr[-2000:]}")
         return done.stdout
 
-    def wait_for(
-        self, found: Callable[[], _Value | None], what: str, seconds: float = 600
-    ) -> _Value:
+    def wait_for[Value](
+        self, found: Callable[[], Value | None], what: str, seconds: float = 600
+    ) -> Value:
         """The first true value that `found` gives."""
         deadline = time.monotonic() + seconds
         while not (value := found()):

@@ -26,7 +26,7 @@ class Information(Stage):
     def plan(self, run: Run) -> list[Unit]:
         return [Unit(self.name)] if run.job.request["information"] else []
 
-    def work(self, run: Run, unit: Unit, out: "Output") -> None:
+    def work(self, run: Run, unit: Unit, out: Output) -> None:
         from ned_ops.experiments.contexts import gather, information
         from ned_ops.experiments.samples import in_sample
         from ned_ops.experiments.tables import INFORMATION
@@ -53,7 +53,7 @@ class Information(Stage):
         out.write("information", pa.Table.from_pylist(found, INFORMATION))
 
 
-def _tagger(settings: NamesSettings) -> "Tagger | None":
+def _tagger(settings: NamesSettings) -> Tagger | None:
     """Of the taggers, only spaCy's give parts of speech."""
     from ned_ops.names.taggers import load_tagger
 

@@ -28,7 +28,7 @@ def design_of(run: Run) -> Design:
 class Prepare(Stage):
     name = "prepare"
 
-    def work(self, run: Run, unit: Unit, out: "Output") -> None:
+    def work(self, run: Run, unit: Unit, out: Output) -> None:
         from ned_ops.queries.evaluation import Trial, gold_sets, own_gold
 
         files = run.job.request["gold"]
@@ -56,7 +56,7 @@ class Sample(Stage):
             for share, seed in draws(design_of(run))
         ]
 
-    def work(self, run: Run, unit: Unit, out: "Output") -> None:
+    def work(self, run: Run, unit: Unit, out: Output) -> None:
         from ned_ops.experiments.samples import in_sample
         from ned_ops.features.statistics import count_features, sum_counts
         from ned_ops.lake.counts import read_counts

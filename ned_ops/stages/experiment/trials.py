@@ -42,7 +42,7 @@ class Trials(Stage):
             for draw, (share, seed) in enumerate(draws(design))
         ]
 
-    def work(self, run: Run, unit: Unit, out: "Output") -> None:
+    def work(self, run: Run, unit: Unit, out: Output) -> None:
         from ned_ops.experiments.tables import RUNS
 
         design, draw = design_of(run), unit.spec["draw"]

@@ -59,7 +59,7 @@ class Expand(Stage):
             ]
         return units
 
-    def work(self, run: Run, unit: Unit, out: "Output") -> None:
+    def work(self, run: Run, unit: Unit, out: Output) -> None:
         file, tables = msgspec.convert(
             (unit.spec["file"], unit.spec["tables"]), tuple[File, Tables]
         )
@@ -96,7 +96,7 @@ def _is_of_the_dump(count: str) -> bool:
     return count.count(": ") == 1 or count.startswith("gold: expand: wikipedia: ")
 
 
-def _crawl_candidates(database: Database, spec: dict[str, Any], out: "Output") -> pa.Table:
+def _crawl_candidates(database: Database, spec: dict[str, Any], out: Output) -> pa.Table:
     from ned_ops.gold.graph import crawl_edges
     from ned_ops.gold.titles import Wiki
 
@@ -114,7 +114,7 @@ def _crawl_candidates(database: Database, spec: dict[str, Any], out: "Output") -
 
 
 def _keep_mentions(
-    database: Database, pages: pa.Table, source: str, table: str, out: "Output"
+    database: Database, pages: pa.Table, source: str, table: str, out: Output
 ) -> None:
     from ned_ops.gold.mentions import mentioned
 

@@ -28,7 +28,7 @@ class Filter(Stage):
     def plan(self, run: Run) -> list[Unit]:
         return [Unit(self.name)] if "seeds" in run.job.tables else []
 
-    def work(self, run: Run, unit: Unit, out: "Output") -> None:
+    def work(self, run: Run, unit: Unit, out: Output) -> None:
         with run.database() as database:
             database.views(run.job.tables, *_READS)
             rows = database.stream("gold/filter", min_entities=run.settings.gold.min_entities)

@@ -42,7 +42,7 @@ class Pages(Stage):
             ]
         return units
 
-    def work(self, run: Run, unit: Unit, out: "Output") -> None:
+    def work(self, run: Run, unit: Unit, out: Output) -> None:
         from ned_ops.gold import dump, graph
         from ned_ops.gold.titles import Wiki
 
@@ -65,7 +65,7 @@ class Pages(Stage):
 
 
 @contextmanager
-def _opened(spec: dict[str, Any]) -> Iterator["Chunks"]:
+def _opened(spec: dict[str, Any]) -> Iterator[Chunks]:
     from ned_ops.gold import dump
     from ned_ops.readers.streams import open_file, open_stream
 
@@ -83,7 +83,7 @@ def _opened(spec: dict[str, Any]) -> Iterator["Chunks"]:
         raise InputError(str(error) if url in str(error) else f"{url}: {error}") from None
 
 
-def _counted(chunks: "Chunks", wiki: "Wiki", url: str, out: "Output") -> Iterator["Page"]:
+def _counted(chunks: Chunks, wiki: Wiki, url: str, out: Output) -> Iterator[Page]:
     """A gold standard that silently lacked pages would mislead, so one bad page stops it."""
     from ned_ops.gold.dump import read_pages
 
@@ -97,7 +97,7 @@ def _counted(chunks: "Chunks", wiki: "Wiki", url: str, out: "Output") -> Iterato
             yield record
 
 
-def _write(held: dict[str, list[pa.Table]], out: "Output") -> None:
+def _write(held: dict[str, list[pa.Table]], out: Output) -> None:
     batch = secrets.randbits(63)  # only finds this file's ties again; it orders nothing
     for name in list(held):
         table = pa.concat_tables(held.pop(name))

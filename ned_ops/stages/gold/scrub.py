@@ -27,7 +27,7 @@ class ScrubDump(Stage):
     def plan(self, run: Run) -> list[Unit]:
         return [Unit(self.name)] if run.job.forgotten and run.job.request["unread"] else []
 
-    def work(self, run: Run, unit: Unit, out: "Output") -> None:
+    def work(self, run: Run, unit: Unit, out: Output) -> None:
         _scrub(run.job.tables, run.job.forgotten, out)
 
 
@@ -44,7 +44,7 @@ def clear_gold(storage: Storage) -> None:
         storage.put(PATH, known)
 
 
-def _scrub(tables: Tables, items: list[Item], out: "Output") -> None:
+def _scrub(tables: Tables, items: list[Item], out: Output) -> None:
     import pyarrow as pa
 
     forgotten = forgetter(out.storage, items)

@@ -22,7 +22,7 @@ class Seeds(Stage):
     def plan(self, run: Run) -> list[Unit]:
         return [Unit(self.name)] if run.job.request["unread"] else []
 
-    def work(self, run: Run, unit: Unit, out: "Output") -> None:
+    def work(self, run: Run, unit: Unit, out: Output) -> None:
         with _small_database(run) as database:
             database.views(run.job.tables, "wiki_pages", "wiki_titles", "wiki_links", "wiki_urls")
             database.run("gold/articles")

@@ -86,5 +86,7 @@ def enciphered(pages: pa.Table) -> pa.Table:
         return text and "".join(pieces)
 
     names = pages["query"].to_pylist()
-    hidden = {c: list(map(hide, pages[c].to_pylist(), names)) for c in ("text", "title")}
+    hidden = {
+        c: list(map(hide, pages[c].to_pylist(), names, strict=True)) for c in ("text", "title")
+    }
     return _with(pages, **hidden)

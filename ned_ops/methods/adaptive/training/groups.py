@@ -28,7 +28,7 @@ class Group(NamedTuple):
     def is_one_thing(self) -> bool:
         return not self.is_person and self.is_dominated
 
-    def only(self, chosen: Array) -> "Group":
+    def only(self, chosen: Array) -> Group:
         return self._replace(rows=self.rows[chosen], entity=self.entity[chosen])
 
 

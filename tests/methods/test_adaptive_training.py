@@ -112,7 +112,7 @@ def test_the_rule_follows_the_gold(monkeypatch):
     """Pages that drift from one wording to another, labelled as one entity and as forty."""
     monkeypatch.setattr(rule, "STEPS", 8)
     chance, rows = np.random.default_rng(0), np.arange(40)
-    words = [" ".join(f"w{w}" for w in 20 * n + chance.integers(150, size=40)) for n in rows]
+    words = [" ".join(f"w{w}" for w in 5 * n + chance.integers(100, size=40)) for n in rows]
     space = Space.of(weighed([annotated(str(n), f"[{NAMES[0]}] {words[n]}") for n in rows])[0])
 
     def clusters(entity):

@@ -61,6 +61,7 @@ class Explanation(NamedTuple):
     score: float
     threshold: float  # the score at which the method would join them
     evidence: list[Evidence]
+    veto: str = ""  # what rules a merge out, whatever else they share: "the suffixes differ"
 
 
 class Method(Protocol):

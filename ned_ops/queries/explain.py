@@ -50,6 +50,7 @@ class Comparison(msgspec.Struct):
     score: float
     threshold: float
     evidence: list[Reason]
+    veto: str = ""  # what rules a merge out, if anything does
 
 
 class Explained(msgspec.Struct, kw_only=True):
@@ -160,7 +161,9 @@ def _in_words(of: str, found: Explanation, words: dict[int, str]) -> Comparison:
         )
         for e in found.evidence
     ]
-    return Comparison(of, found.unit, float(found.score), float(found.threshold), reasons)
+    return Comparison(
+        of, found.unit, float(found.score), float(found.threshold), reasons, found.veto
+    )
 
 
 def _corrected(database: Database, release: Release, pair: list[dict[str, Any]]) -> str | None:
@@ -185,6 +188,8 @@ def _verdict(one: dict[str, Any], other: dict[str, Any], comparisons: list[Compa
         return "The two pages have enough in common by themselves."
     if together:
         return "The two pages alone are not enough; other pages, or a correction, join them."
+    if vetoes := [c.veto for c in comparisons if c.veto]:
+        return f"A merge is ruled out: {vetoes[0]}."
     if wider:
         return "They look alike, but each went to a better match, or a correction parted them."
     if alone:

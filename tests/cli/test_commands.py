@@ -148,6 +148,14 @@ def test_explain_gives_the_evidence_in_words(cli, add, method):
     )
 
 
+@pytest.mark.parametrize("method", ["adaptive", "evidence"])
+def test_explain_leads_with_a_conflict_of_names(cli, add, method):
+    son, father = f"{NAME} Jr.", f"{NAME} Sr."
+    add([page("potter", n, name) for n, name in enumerate([son, father] * 2)], method=method)
+    said = cli("explain", son, "potter-0", "potter-1", "--other-name", father).stdout
+    assert "Apart. A merge is ruled out: the suffixes differ." in said
+
+
 def test_changed_documents_are_those_of_new_replaced_and_removed_crawls(lake, add):
     for n, crawl in enumerate(("kept", "replaced", "removed")):
         add([page("potter", n), page("judge", n)], crawl)

@@ -61,3 +61,4 @@ def test_a_later_crawl_is_kept_apart_and_explain_says_why(add, lake):
     assert entity["potter-0"] == entity["potter-21"] != entity["potter-20"]
     found = lake.explain(("potter-0", TOWN), ("potter-20", TOWN))
     assert "regions differ" in found.comparisons[0].evidence[0].note
+    assert found.verdict == "A merge is ruled out: the regions differ."

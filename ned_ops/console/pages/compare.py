@@ -117,6 +117,6 @@ def _evidence(visit: Visit, sides: list[Row], possible: bool) -> Row:
         # The first comparison is of the two sample pages, which nobody asked about.
         pages, entities = comparisons
         comparisons = [entities]
-        if pages.score >= pages.threshold > entities.score:
+        if pages.score >= pages.threshold > entities.score and not entities.veto:
             verdict = "As a whole, they have too little in common."
     return {"verdict": verdict, "evidence": [*map(waterfall, comparisons)]}

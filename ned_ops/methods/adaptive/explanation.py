@@ -69,13 +69,14 @@ def explain(space: Space, first: Array, second: Array, model: Model, stop: float
     evidence.append(
         Evidence(PRIOR, score - float(weights.sum()), "the odds with nothing in common")
     )
+    cause = ""
     if barred(clusters.objections, clusters.contested, clusters.size, 0, len(first)):
         found = Counter(reason(space.identity, one, other) for one in first for other in second)
         cause = REASONS[next(code for code, _ in found.most_common() if code)]
         veto = min(score, stop) - float(CERTAIN) - score
         evidence.insert(0, Evidence("parts of the name", veto, f"{cause}, which rules out a merge"))
         score += veto
-    return Explanation("log-odds", score, stop, evidence)
+    return Explanation("log-odds", score, stop, evidence, cause)
 
 
 def _score(room: Room, model: Model, n: int, count: int, other: int) -> float:

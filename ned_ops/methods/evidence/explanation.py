@@ -33,7 +33,8 @@ def explain(merger: Merger, first: Array, second: Array) -> Explanation:
             evidence.insert(0, Evidence("middle names, suffix, nickname, title or gender", details))
         evidence.insert(0, Evidence("the name", name, note))
     score = sum(found.weight for found in evidence)
-    return Explanation("nats", score, float(merger.threshold[i]), evidence)
+    veto = note if name == NEVER else ""
+    return Explanation("nats", score, float(merger.threshold[i]), evidence, veto)
 
 
 def _of_context(merger: Merger, first: Array, second: Array) -> list[Evidence]:

@@ -81,6 +81,14 @@ def explain(database: Database, release: Release, first: Mention, second: Mentio
     )
 
 
+def of_entities(explained: Explained) -> Explained:
+    """Without the two pages, where those are only samples of the entities that were asked about."""
+    verdict, comparisons = explained.verdict, explained.comparisons
+    if comparisons and verdict == _why_apart(comparisons):  # and not, say, a correction
+        verdict = _why_apart(comparisons[-1:])
+    return msgspec.structs.replace(explained, verdict=verdict, comparisons=comparisons[-1:])
+
+
 def _mention_key(database: Database, mention: Mention) -> int:
     key = key_of_name(mention.name)
     for row in database.rows("lookup/mention", name_key=key, doc_id=mention.doc_id):
@@ -183,11 +191,15 @@ def _verdict(one: dict[str, Any], other: dict[str, Any], comparisons: list[Compa
         return joined if together else "The names are too unlike for the method to compare them."
     if one["cut"] or other["cut"]:
         return "One was in a cluster under the size cut, and so was left alone."
-    alone, wider = (c.score >= c.threshold for c in (comparisons[0], comparisons[-1]))
-    if together and alone:
+    if not together:
+        return _why_apart(comparisons)
+    if comparisons[0].score >= comparisons[0].threshold:
         return "The two pages have enough in common by themselves."
-    if together:
-        return "The two pages alone are not enough; other pages, or a correction, join them."
+    return "The two pages alone are not enough; other pages, or a correction, join them."
+
+
+def _why_apart(comparisons: list[Comparison]) -> str:
+    alone, wider = (c.score >= c.threshold for c in (comparisons[0], comparisons[-1]))
     if vetoes := [c.veto for c in comparisons if c.veto]:
         return f"A merge is ruled out: {vetoes[0]}."
     if wider:

@@ -4,7 +4,7 @@ import pytest
 
 from ned_ops import Lake
 from ned_ops.console.charts import waterfall
-from ned_ops.queries.explain import Comparison, Reason
+from ned_ops.queries.explain import Comparison, Explained, Reason, of_entities
 from tests.console.hosting import HOSTILE, Console, fill
 from tests.corpus import NAME, ids
 
@@ -124,6 +124,21 @@ def test_two_entities_and_two_mentions_are_compared(console, lake):
     assert together["together"]
     assert together["evidence"][0]["score"] == explained.comparisons[0].score
     assert together["evidence"][0]["steps"][0]["shared"]
+
+
+@pytest.mark.parametrize(
+    ("of_pages", "expected"),
+    [
+        ("A merge is ruled out: the regions differ.", "They have too little in common."),
+        ("Correction 1 by ops says so: two towns", "Correction 1 by ops says so: two towns"),
+    ],
+)
+def test_a_conflict_of_two_sample_pages_is_no_verdict_on_their_entities(of_pages, expected):
+    pages = Comparison("the two pages", "log-odds", -6, 0, [], "the regions differ")
+    entities = Comparison("their two entities", "log-odds", -2, 0, [])
+    given = {"method": "adaptive", "together": False, "sides": []}
+    found = of_entities(Explained(**given, verdict=of_pages, comparisons=[pages, entities]))
+    assert (found.verdict, found.comparisons) == (expected, [entities])
 
 
 def test_a_waterfall_ends_at_the_score():

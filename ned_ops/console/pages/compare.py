@@ -16,6 +16,7 @@ from ned_ops.console.visit import PageNumber, Paging, Visit, Visiting
 from ned_ops.console.watcher import if_ready
 from ned_ops.errors import NedOpsError
 from ned_ops.identity.corrections import Mention
+from ned_ops.queries.explain import of_entities
 from ned_ops.queries.lookup import entity_key
 
 router = APIRouter()
@@ -112,11 +113,6 @@ def _evidence(visit: Visit, sides: list[Row], possible: bool) -> Row:
         return {"verdict": str(error), "evidence": []}
     if not explained:
         return {"verdict": None, "evidence": [], "pending": True}
-    verdict, comparisons = explained.verdict, explained.comparisons
-    if all(side["is_entity"] for side in sides) and len(comparisons) > 1:
-        # The first comparison is of the two sample pages, which nobody asked about.
-        pages, entities = comparisons
-        comparisons = [entities]
-        if pages.score >= pages.threshold > entities.score and not entities.veto:
-            verdict = "As a whole, they have too little in common."
-    return {"verdict": verdict, "evidence": [*map(waterfall, comparisons)]}
+    if all(side["is_entity"] for side in sides):
+        explained = of_entities(explained)
+    return {"verdict": explained.verdict, "evidence": [*map(waterfall, explained.comparisons)]}
